@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Model = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model folder, in place of the default.")]
+Dictionary = Annotated[
+    Path | None,
+    typer.Option("--dictionary", metavar="FILE", help="Lines of name<TAB>label that always win over the model."),
+]
+Corpora = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Labelled files or folders, in any format.")]
+Encoding = Annotated[str | None, typer.Option("--encoding", help="The files' encoding, in place of detecting it.")]
+LabelMap = Annotated[
+    str | None, typer.Option("--label-map", metavar="OLD=NEW,...", help="Rename labels as they are read; OLD= drops one.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
+Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
