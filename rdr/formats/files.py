@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, Any, Literal, NoReturn
 
 from rdr.errors import InputError
 
@@ -27,9 +27,20 @@ MAX_RATIO, RATIO_ALLOWANCE = 200, 128 << 20
 """Text packs about 3 to 1. What unpacks to more than the allowance at over this ratio is a decompression bomb."""
 
 _BLOCK = 1 << 16
-_UNDECODABLE = "rdr.nul"
-# No text holds a NUL, so one quick search finds both binary data and bytes that did not decode.
-codecs.register_error(_UNDECODABLE, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
+
+
+def _surrogate_or_nul(error: Any) -> tuple[Any, int]:
+    try:
+        return codecs.lookup_error("surrogatepass")(error)
+    except UnicodeError:
+        return "\0", error.end
+
+
+# Bytes that do not decode become NUL, which no text holds: one quick search finds them, and binary data too.
+codecs.register_error("rdr.strict", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error("rdr.surrogatepass", _surrogate_or_nul)
+Errors = Literal["strict", "surrogatepass"]
 
 OnError = Callable[[InputError], None]
 """Told of each bad record. Reading goes on if it returns."""
@@ -60,8 +71,8 @@ def printable(path: Path | str) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
-def check_ratio(unpacked: int, packed: int, path: Path | str) -> None:
-    if unpacked > max(RATIO_ALLOWANCE, MAX_RATIO * packed):
+def check_ratio(size: int, packed_size: int, path: Path | str) -> None:
+    if size > max(RATIO_ALLOWANCE, MAX_RATIO * packed_size):
         raise InputError(
             f"this unpacks to over {MAX_RATIO} times its size, like a decompression bomb. "
             "If you trust it, unpack it first",
@@ -72,13 +83,14 @@ def check_ratio(unpacked: int, packed: int, path: Path | str) -> None:
 class _Unpacked(io.RawIOBase):
     """A compressed file's content, watched for damage and for bombs."""
 
-    def __init__(self, packed: IO[bytes], path: Path | str) -> None:
-        self._packed, self._path = packed, path
-        self._content = gzip.open(packed) if compression(path) == ".gz" else lzma.open(packed)  # noqa: SIM115
-        # Look ahead for as long as the ratio is suspect, so that a bomb is refused before work is spent on it.
-        while self.read(16 * _BLOCK) and self._content.tell() > MAX_RATIO * packed.tell():
-            pass
-        self._content.seek(0)
+    def __init__(self, packed: IO[bytes], unpack: Callable[[IO[bytes]], Any], path: Path | str) -> None:
+        self._packed, self._content, self._path = packed, unpack(packed), path
+        self._size = 0
+        if packed.seekable():
+            # Look ahead for as long as the ratio is suspect, so that a bomb is refused before work is spent on it.
+            while self.read(16 * _BLOCK) and self._size > MAX_RATIO * packed.tell():
+                pass
+            self._size = self._content.seek(0)
 
     def readable(self) -> bool:
         return True
@@ -87,9 +99,10 @@ class _Unpacked(io.RawIOBase):
         try:
             count = self._content.readinto1(buffer)
         except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
-            problem = f"this {compression(self._path)} file is damaged or cut short ({error}). Copy or pack it again"
+            problem = f"this packed file is damaged or cut short ({error}). Copy or pack it again"
             raise InputError(problem, place(self._path)) from None
-        check_ratio(self._content.tell(), self._packed.tell(), self._path)
+        self._size += count
+        check_ratio(self._size, self._packed.tell(), self._path)
         return count
 
 
@@ -97,13 +110,27 @@ class _Replayed(io.RawIOBase):
     """A stream with its first bytes put back, since a pipe cannot rewind."""
 
     def __init__(self, head: bytes, rest: Any) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
+        self._head, self._rest, self._position = io.BytesIO(head), rest, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        count = self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        self._position += count
+        return count
+
+    def tell(self) -> int:
+        return self._position
+
+
+def peek(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
+    """A stream's first bytes, and a stream to use from now on, which still holds them."""
+    head = stream.read(_BLOCK)
+    if stream.seekable():
+        stream.seek(-len(head), io.SEEK_CUR)
+        return head, stream
+    return head, io.BufferedReader(_Replayed(head, stream), _BLOCK)
 
 
 def open_raw(path: Path | str) -> AbstractContextManager[IO[bytes]]:
@@ -111,31 +138,52 @@ def open_raw(path: Path | str) -> AbstractContextManager[IO[bytes]]:
     return nullcontext(sys.stdin.buffer) if str(path) == STANDARD else Path(path).open("rb")
 
 
-@contextmanager
-def open_bytes(path: Path | str, raw: IO[bytes] | None = None) -> Iterator[IO[bytes]]:
-    """The content, unpacked. A caller that wants to watch the position opens `raw` itself."""
-    with nullcontext(raw) if raw else open_raw(path) as stream:
-        yield io.BufferedReader(_Unpacked(stream, path), _BLOCK) if compression(path) else stream
+def unpacked(raw: IO[bytes], path: Path | str) -> IO[bytes]:
+    """The content of a stream that may be packed. Its first bytes tell, as a pipe has no name."""
+    head, raw = peek(raw)
+    for signature, unpack in _UNPACKERS.items():
+        if head.startswith(signature):
+            return io.BufferedReader(_Unpacked(raw, unpack, path), _BLOCK)
+    return raw
 
 
 @contextmanager
-def open_text(path: Path | str, encoding: str | None = None, raw: IO[bytes] | None = None) -> Iterator[IO[str]]:
+def open_bytes(path: Path | str, content: IO[bytes] | None = None) -> Iterator[IO[bytes]]:
+    """The content, unpacked. Here and in every reader, `content` is for a caller that has opened it already."""
+    if content:
+        yield content
+        return
+    with open_raw(path) as raw:
+        yield unpacked(raw, path)
+
+
+@contextmanager
+def open_text(
+    path: Path | str, encoding: str | None = None, content: IO[bytes] | None = None, errors: Errors = "strict"
+) -> Iterator[IO[str]]:
     """The content as text, line ends untouched. Undecodable bytes read as NUL: see `check_text`."""
-    with open_bytes(path, raw) as stream:
-        head = stream.read(_BLOCK)
-        encoding = encoding or _detect(head, path)
-        content = io.BufferedReader(_Replayed(head, stream), _BLOCK)
-        try:
-            text = io.TextIOWrapper(content, encoding, _UNDECODABLE, newline="")
-        except LookupError:
-            raise InputError(f"'{encoding}' is not an encoding. Try utf-8, gb18030, big5 or utf-16") from None
+    with open_bytes(path, content) as stream:
+        head, stream = peek(stream)
+        encoding = check_encoding(encoding) or detect_encoding(head, path)
+        text = io.TextIOWrapper(stream, encoding, f"rdr.{errors}", newline="")
         try:
             yield text
         except UnicodeError as error:
             raise InputError(f"this is not {encoding} text ({error}). Try another --encoding", place(path)) from None
+        finally:
+            if not stream.closed:
+                text.detach()  # the stream is closed by whoever opened it
 
 
-def _detect(head: bytes, path: Path | str) -> str:
+def check_encoding(encoding: str | None) -> str | None:
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise InputError(f"'{encoding}' is not an encoding. Try utf-8, gb18030, big5 or utf-16") from None
+    return encoding
+
+
+def detect_encoding(head: bytes, path: Path | str) -> str:
     import chardet
 
     found = chardet.detect(head, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False)
@@ -165,21 +213,28 @@ def lines_of(text: IO[str], path: Path | str) -> Iterator[str]:
         yield line.removeprefix("\ufeff")
 
 
-def read_lines(path: Path | str, encoding: str | None = None) -> Iterator[str]:
+def read_lines(path: Path | str, encoding: str | None = None, *, errors: Errors = "strict") -> Iterator[str]:
     """Every line, blank ones too, without its end."""
-    with open_text(path, encoding) as text:
+    with open_text(path, encoding, errors=errors) as text:
         for number, line in enumerate(lines_of(text, path), 1):
             yield check_text(line, path, number).rstrip("\r\n")
 
 
-def read_text(path: Path | str, encoding: str | None = None, raw: IO[bytes] | None = None) -> str:
+def read_text(
+    path: Path | str,
+    encoding: str | None = None,
+    content: IO[bytes] | None = None,
+    *,
+    errors: Errors = "strict",
+    limit: int = MAX_RECORD,
+) -> str:
     """The whole text, line ends untouched, so that offsets into it hold."""
     parts, size = [], 0
-    with open_text(path, encoding, raw) as text:
+    with open_text(path, encoding, content, errors) as text:
         while part := text.read(16 * _BLOCK):
             parts.append(part)
-            if (size := size + len(part)) > MAX_RECORD:
-                problem = f"this is over {MAX_RECORD:,} characters, too long to read whole. Save it as JSON Lines"
+            if (size := size + len(part)) > limit:
+                problem = f"this is over {limit:,} characters, too long to read as one. Split it, or read it by --lines"
                 raise InputError(problem, place(path))
             if "\0" in part:
                 break

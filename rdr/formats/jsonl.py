@@ -43,6 +43,8 @@ class _Line(Struct, kw_only=True, gc=False, omit_defaults=True):
     reviewed: bool | None = None
 
 
+TOO_DEEP = "this JSON is nested too deeply, or holds too long a number"
+
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
 
@@ -101,7 +103,7 @@ def parse(text: str | bytes, place: Callable[[int], str] | None = None) -> Any:
     except UnicodeError:
         problem, line = "this holds half of a character, such as a lone \\ud83d. Remove it", 1
     except (ValueError, RecursionError):
-        problem, line = "this JSON is nested too deeply, or holds too long a number", 1
+        problem, line = TOO_DEEP, 1
     raise InputError(problem, place(line) if place else None)
 
 

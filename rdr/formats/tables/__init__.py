@@ -19,7 +19,7 @@ def read_rows(
     *,
     format: str | None = None,
     on_error: files.OnError = files.fail,
-    raw: IO[bytes] | None = None,
+    content: IO[bytes] | None = None,
 ) -> Iterator[tuple[str, Row]]:
     """Each row that is not empty, with its place, such as `news.csv, line 7`.
 
@@ -29,11 +29,11 @@ def read_rows(
     """
     match _kind(path, format):
         case ".xlsx":
-            return workbook.read(path, wanted_columns, raw)
+            return workbook.read(path, wanted_columns, content)
         case ".parquet":
-            return parquet.read(path, wanted_columns, raw)
+            return parquet.read(path, wanted_columns, content)
         case kind:
-            return delimited.read(path, wanted_columns, kind, encoding, on_error, raw)
+            return delimited.read(path, wanted_columns, kind, encoding, on_error, content)
 
 
 def write_rows(

@@ -102,9 +102,9 @@ def column_types(rows: Iterable[Row]) -> dict[str, type]:
 
 
 @contextmanager
-def open_seekable(path: Path | str, raw: IO[bytes] | None) -> Iterator[IO[bytes]]:
+def open_seekable(path: Path | str, content: IO[bytes] | None) -> Iterator[IO[bytes]]:
     """xlsx and Parquet keep their index at the end, so a pipe or a packed file is copied to disk first."""
-    with files.open_bytes(path, raw) as stream:
+    with files.open_bytes(path, content) as stream:
         if stream.seekable():
             yield stream
             return

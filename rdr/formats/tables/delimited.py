@@ -24,10 +24,10 @@ def read(
     kind: str,
     encoding: str | None,
     on_error: files.OnError,
-    raw: IO[bytes] | None,
+    content: IO[bytes] | None,
 ) -> Iterator[tuple[str, Row]]:
     csv.field_size_limit(files.MAX_RECORD)
-    with files.open_text(path, encoding, raw) as text:
+    with files.open_text(path, encoding, content) as text:
         lines = files.lines_of(text, path)
         head = list(islice(lines, HEADER_ROWS))
         if all(map(is_empty, head)) and len(head) < HEADER_ROWS:

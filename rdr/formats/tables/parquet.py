@@ -13,10 +13,10 @@ from rdr.formats.tables.cells import NoHeaderError, Row
 _READ_ROWS, _GROUP_ROWS = 256, 10_000
 
 
-def read(path: Path | str, wanted: Sequence[str], raw: IO[bytes] | None) -> Iterator[tuple[str, Row]]:
+def read(path: Path | str, wanted: Sequence[str], content: IO[bytes] | None) -> Iterator[tuple[str, Row]]:
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     name = files.place(path)
-    with cells.open_seekable(path, raw) as stream:
+    with cells.open_seekable(path, content) as stream:
         try:
             # Without a buffer size, Arrow reads a whole row group at once, which may be the whole file.
             table = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)

@@ -20,9 +20,9 @@ CELL_CHARACTERS = 32_767
 EXACT_INTEGERS = 10**15
 
 
-def read(path: Path | str, wanted: Sequence[str], raw: IO[bytes] | None) -> Iterator[tuple[str, Row]]:
+def read(path: Path | str, wanted: Sequence[str], content: IO[bytes] | None) -> Iterator[tuple[str, Row]]:
     """The rows of every sheet that has the header; the others are notes or charts."""
-    with cells.open_seekable(path, raw) as stream:
+    with cells.open_seekable(path, content) as stream:
         try:
             yield from _read(stream, path, wanted)
         except InputError:
