@@ -38,7 +38,7 @@ def _surrogate_or_nul(error: Any) -> tuple[Any, int]:
 
 
 # Bytes that do not decode become NUL, which no text holds: one quick search finds them, and binary data too.
-codecs.register_error("rdr.strict", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error("rdr.strict", lambda error: ("\0", error.end))
 codecs.register_error("rdr.surrogatepass", _surrogate_or_nul)
 Errors = Literal["strict", "surrogatepass"]
 

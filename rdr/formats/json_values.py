@@ -16,18 +16,17 @@ _scan = json.JSONDecoder(strict=False).raw_decode
 
 def read(text: IO[str], head: str, path: Path | str, on_error: files.OnError) -> Iterator[tuple[str, Any]]:
     """Each value with its place. `head` is how the text begins."""
-    return _spread(text, path, on_error) if _is_spread(head, path) else _by_line(text, path, on_error)
+    return _spread(text, path, on_error) if _is_spread(head) else _by_line(text, path, on_error)
 
 
-def _is_spread(head: str, path: Path | str) -> bool:
-    lines = [line for line in re.split(r"[\r\n]+", head) if line.strip()][:20]
-    if not lines or re.match(r"\s*\{.*\}\s*$", lines[0]):
+def _is_spread(head: str) -> bool:
+    first, *others = re.split(r"[\r\n]+", head.strip(), maxsplit=20)
+    first = first.rstrip()
+    if first.startswith("{") and (not others or first.endswith("}")):
         return False
-    if files.suffix(path) not in (".jsonl", ".ndjson") and re.match(r"\s*\[|.*\[\s*$", lines[0]):
-        return True
-    # JSON Lines whose first line is broken still has whole objects on the lines below.
-    opens = lines[0].lstrip().startswith(("[", "{")) and not lines[0].lstrip().startswith('{"')
-    return (opens or len(lines) > 1) and not any(re.match(r"\{.*\}\s*$|\"", line) for line in lines)
+    opens_array = first.endswith("[") or (first.startswith("[") and first.endswith(","))
+    # JSON Lines whose first line is broken still starts an object on the lines below.
+    return first.startswith(("[", "{")) and (opens_array or not any(line.startswith('{"') for line in others))
 
 
 def _by_line(text: IO[str], path: Path | str, on_error: files.OnError) -> Iterator[tuple[str, Any]]:

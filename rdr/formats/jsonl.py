@@ -120,8 +120,9 @@ def from_dict(value: Any) -> Document:
     entities = None if line.entities is None else _entities(line.entities, line.text)
     relations = None if line.relations is None else _relations(line.relations, entities or ())
     for number, sentence in enumerate(line.sentences or ()):
-        for span in (sentence, *(sentence.cues or ())):
-            _check_span(span, line.text, f"sentence {number}", may_be_empty=span is sentence)
+        _check_span(sentence, line.text, f"sentence {number}", may_be_empty=True)
+        for cue in sentence.cues or ():
+            _check_span(cue, line.text, f"a cue of sentence {number}")
     others = {key: item for key, item in value.items() if key not in _Line.__struct_fields__}
     return Document(line.text, line.id, entities, relations, line.sentences, merge(line.meta, others), line.reviewed)
 

@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import shutil
 import tempfile
 import warnings
 import zipfile
@@ -66,7 +67,9 @@ def write(stream: IO[bytes], columns: list[str], rows: Iterable[Row]) -> None:
     from xlsxwriter.exceptions import FileCreateError
 
     with tempfile.TemporaryDirectory() as scratch:
-        book = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True})
+        # Zipping seeks backwards, which a pipe or a packed stream cannot.
+        path = Path(scratch, "book.xlsx")
+        book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True})
         book.use_zip64()
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
         rows = iter(rows)
@@ -85,6 +88,8 @@ def write(stream: IO[bytes], columns: list[str], rows: Iterable[Row]) -> None:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        with path.open("rb") as finished:
+            shutil.copyfileobj(finished, stream)
 
 
 def _add_sheet(book: Any, columns: list[str], sample: list[Row]) -> Any:
