@@ -199,7 +199,7 @@ def check_text(text: str, path: Path | str, line: int = 1) -> str:
     if (position := text.find("\0")) >= 0:
         line += text.count("\n", 0, position)
         raise InputError(
-            "these bytes are not text in the encoding of the rest of the file. Mend them, or name the --encoding",
+            "this holds a NUL, or bytes that do not fit the file's encoding. Mend them, or name the --encoding",
             place(path, f"line {line}"),
         )
     return text

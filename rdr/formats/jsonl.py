@@ -11,7 +11,7 @@ from rdr.document import Document, Entity, Reason, Relation, Sentence, Span
 from rdr.errors import InputError
 
 
-class _Relation(Struct, gc=False, omit_defaults=True):
+class WrittenRelation(Struct, gc=False, omit_defaults=True):
     subject: int
     object: int
     label: str
@@ -22,7 +22,7 @@ class _Relation(Struct, gc=False, omit_defaults=True):
     reasons: tuple[Reason, ...] | None = None
 
 
-class _Entity(Struct, gc=False):
+class WrittenEntity(Struct, gc=False):
     """An entity as people write it: the offsets are enough."""
 
     start: int
@@ -33,11 +33,11 @@ class _Entity(Struct, gc=False):
     same_as: int | None = None
 
 
-class _Line(Struct, kw_only=True, gc=False, omit_defaults=True):
+class Line(Struct, kw_only=True, gc=False, omit_defaults=True):
     id: str | int | None = None
     text: str
-    entities: tuple[_Entity, ...] | None = None
-    relations: list[_Relation] | None = None
+    entities: tuple[WrittenEntity, ...] | None = None
+    relations: list[WrittenRelation] | None = None
     sentences: tuple[Sentence, ...] | None = None
     meta: Any = None
     reviewed: bool | None = None
@@ -55,7 +55,7 @@ def encode(doc: Document) -> bytes:
     if doc.relations is not None:
         index = entity_index(doc) if doc.relations else {}
         relations = [
-            _Relation(
+            WrittenRelation(
                 index[r.subject.start, r.subject.end, r.subject.label],
                 index[r.object.start, r.object.end, r.object.label],
                 r.label,
@@ -69,7 +69,7 @@ def encode(doc: Document) -> bytes:
         ]
     entities: Any = doc.entities  # they have the same fields already
     return _encode(
-        _Line(
+        Line(
             id=doc.id,
             text=doc.text,
             entities=entities,
@@ -114,7 +114,7 @@ def decode(line: str | bytes) -> Document:
 def from_dict(value: Any) -> Document:
     """Check a parsed line and build its document. Keys of other names move into `meta`."""
     try:
-        line = msgspec.convert(value, _Line)
+        line = msgspec.convert(value, Line)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not a document in rdr's format: {error}") from None
     entities = None if line.entities is None else _entities(line.entities, line.text)
@@ -123,7 +123,7 @@ def from_dict(value: Any) -> Document:
         _check_span(sentence, line.text, f"sentence {number}", may_be_empty=True)
         for cue in sentence.cues or ():
             _check_span(cue, line.text, f"a cue of sentence {number}")
-    others = {key: item for key, item in value.items() if key not in _Line.__struct_fields__}
+    others = {key: item for key, item in value.items() if key not in Line.__struct_fields__}
     return Document(line.text, line.id, entities, relations, line.sentences, merge(line.meta, others), line.reviewed)
 
 
@@ -139,7 +139,7 @@ def merge(meta: Any, others: dict[str, Any]) -> dict[str, Any] | None:
     return merged or None
 
 
-def _check_span(span: Span | Sentence | _Entity, text: str, name: str, may_be_empty: bool = False) -> None:
+def _check_span(span: Span | Sentence | WrittenEntity, text: str, name: str, may_be_empty: bool = False) -> None:
     if not 0 <= span.start <= span.end <= len(text) or (span.start == span.end and not may_be_empty):
         raise InputError(
             f"{name} runs from {span.start} to {span.end}, which is no stretch of the text's {len(text)} characters. "
@@ -147,7 +147,7 @@ def _check_span(span: Span | Sentence | _Entity, text: str, name: str, may_be_em
         )
 
 
-def _entities(written: tuple[_Entity, ...], text: str) -> tuple[Entity, ...]:
+def _entities(written: tuple[WrittenEntity, ...], text: str) -> tuple[Entity, ...]:
     entities = []
     for number, e in enumerate(written):
         _check_span(e, text, f"entity {number}")
@@ -165,7 +165,7 @@ def _entities(written: tuple[_Entity, ...], text: str) -> tuple[Entity, ...]:
     return tuple(entities)
 
 
-def _relations(written: list[_Relation], entities: tuple[Entity, ...]) -> tuple[Relation, ...]:
+def _relations(written: list[WrittenRelation], entities: tuple[Entity, ...]) -> tuple[Relation, ...]:
     for number, r in enumerate(written):
         _check_index(r.subject, len(entities), f"relation {number}'s subject")
         _check_index(r.object, len(entities), f"relation {number}'s object")

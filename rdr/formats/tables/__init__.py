@@ -7,7 +7,7 @@ from typing import IO
 from rdr.errors import InputError
 from rdr.formats import files
 from rdr.formats.tables import delimited, parquet, workbook
-from rdr.formats.tables.cells import Row, column_types
+from rdr.formats.tables.cells import NoHeaderError, Row, column_types
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -34,6 +34,14 @@ def read_rows(
             return parquet.read(path, wanted_columns, content)
         case kind:
             return delimited.read(path, wanted_columns, kind, encoding, on_error, content)
+
+
+def has_column(path: Path | str, name: str, encoding: str | None = None) -> bool:
+    """Whether the table has such a column, and a row under it."""
+    try:
+        return any(read_rows(path, [name], encoding, on_error=lambda _: None))
+    except NoHeaderError:
+        return False
 
 
 def write_rows(

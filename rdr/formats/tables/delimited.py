@@ -33,7 +33,8 @@ def read(
         if all(map(is_empty, head)) and len(head) < HEADER_ROWS:
             return
         skipped, separator, names = _find_header(head, wanted, _SEPARATORS[kind], path)
-        reader = csv.reader(chain(head[skipped:], lines), delimiter=separator, strict=True)
+        spaced = f"{separator} " in head[skipped - 1]  # typed as `a, b`; otherwise a cell's blanks are its own
+        reader = csv.reader(chain(head[skipped:], lines), delimiter=separator, skipinitialspace=spaced, strict=True)
         name = files.place(path)
         while True:
             line = skipped + reader.line_num + 1
