@@ -7,7 +7,7 @@ import typer
 
 from rdr.errors import RdrError
 
-COMMANDS = ("extract", "train", "evaluate", "graph", "convert", "serve", "cues", "chunk", "profile", "audit")
+COMMANDS = ("extract", "train", "evaluate", "graph", "convert", "serve", "cues", "chunk", "profile", "audit", "check")
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:

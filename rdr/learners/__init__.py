@@ -1,0 +1,1 @@
+"""The two learners, which know no language: fitted by CRFsuite and LIBSVM, run from exported weights."""

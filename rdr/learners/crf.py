@@ -1,0 +1,82 @@
+"""A linear-chain CRF over a sheet, as compiled weights."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rdr.compiled.kernel import Array, kernel
+from rdr.compiled.lanes import LANES, add_shorts
+from rdr.compiled.table import look_up
+from rdr.learners import lattice
+from rdr.learners.lattice import Spans
+from rdr.learners.templates import BLANK_ROWS, Features, write_keys
+from rdr.text.sheet import MARGIN, Sheet
+
+UNIT = 1 / 512
+"""Weights and scores are 16-bit multiples of this."""
+
+LEAST_SCORE = 0.4
+"""A span is worth keeping from about half of the F1 that is within reach."""
+
+
+@dataclass(frozen=True)
+class Crf:
+    labels: tuple[str, ...]
+    features: Features
+    weights: Array
+    """int16, [row, tag], padded to whole vectors. Only differences matter, so O's weight is 0 and not stored."""
+    transitions: Array
+    """[tag, next tag]."""
+
+    @classmethod
+    def of(cls, labels: tuple[str, ...], features: Features, weights: Array, transitions: Array) -> "Crf":
+        """Compile weights given as [row, tag] with O last, and leave out the keys that have none."""
+        compiled = np.zeros((len(weights), lattice.padded(4 * len(labels))), np.int16)
+        compiled[:, : 4 * len(labels)] = np.round((weights[:, :-1] - weights[:, -1:]) / UNIT).clip(-32767, 32767)
+        starts = features.first_rows
+        used = np.diff(np.r_[0, np.cumsum(compiled.any(1))][starts]) > 0
+        rows = np.r_[np.ones(BLANK_ROWS, np.bool_), np.repeat(used, np.diff(starts))]
+        features = replace(features, keys=features.keys[used], owners=features.owners[used])
+        return cls(labels, features, compiled[rows], transitions.astype(np.float32))
+
+    @cached_property
+    def steps(self) -> Array:
+        return lattice.steps_of(self.transitions)
+
+    def scores(self, sheet: Sheet) -> Array:
+        """[token, tag]: the sum of the token's features' weights, in `UNIT`s."""
+        size = sheet.columns.shape[1]
+        scores = np.zeros((size + 2 * MARGIN, self.weights.shape[1]), np.int16)
+        _add_weights(
+            sheet.columns, self.features.program, self.features.table, self.weights, np.empty(size, np.int64), scores
+        )
+        return scores[MARGIN : MARGIN + size]
+
+    def likely_spans(self, sheet: Sheet, least: float) -> Spans:
+        return lattice.likely_spans(self.scores(sheet), UNIT, self.steps, sheet.bounds, least)
+
+    def spans(self, sheet: Sheet, least: float = LEAST_SCORE) -> Spans:
+        """The likeliest spans that do not overlap, in order."""
+        spans = self.likely_spans(sheet, least)
+        return spans.where(lattice.best_apart(spans, sheet.columns.shape[1], least))
+
+    def marginals(self, sheet: Sheet) -> Array:
+        return lattice.marginals(self.scores(sheet), UNIT, self.steps, sheet.bounds)
+
+
+@kernel
+def _add_weights(columns: Array, program: Array, table: Array, weights: Array, keys: Array, scores: Array) -> None:
+    width = weights.shape[1]
+    # A template at a time, and look-ups apart from additions: short loops let cache misses overlap.
+    for template in program:
+        write_keys(columns, template, keys)
+        for token in range(len(keys)):
+            keys[token] = look_up(table, keys[token]) * width
+        for token in range(len(keys)):
+            at = keys[token]
+            for offset in range(template[1], template[2] + 1):
+                to = (token + MARGIN - offset) * width
+                for lane in range(0, width, LANES):
+                    add_shorts(scores, to + lane, weights, at + lane)
+                at += width

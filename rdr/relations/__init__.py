@@ -1,0 +1,1 @@
+"""Labelling pairs of entities: candidates → features → scaling → classifier, then titles and flags."""
