@@ -31,7 +31,7 @@ class Block(NamedTuple):
 def read_blocks(path: Path, encoding: str | None = None) -> Iterator[Block]:
     rows: list[list[str]] = []
     first = article = 0
-    for number, line in enumerate(read_lines(path, encoding), 1):
+    for number, line in enumerate(read_lines(path, encoding, errors="surrogatepass"), 1):
         row = fields(line)
         if row and row[0] != ARTICLE_START:
             if not rows:

@@ -34,7 +34,7 @@ def detect(path: Path, encoding: str | None) -> str:
         return "brat"
     if kind in tables.SUFFIXES and kind != ".tsv":
         return "pairs"
-    written = (line for line in read_lines(path, encoding) if line.strip())
+    written = (line for line in read_lines(path, encoding, errors="surrogatepass") if line.strip())
     head = list(islice(written, _SAMPLE))
     if kind in (".json", ".jsonl", ".ndjson") or (head and _JSON.match(head[0])):
         return _tool(path, encoding)
