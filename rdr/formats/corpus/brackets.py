@@ -11,6 +11,8 @@ _LABEL = r"[^\s\[\]/|\\]+"
 CLOSING = re.compile(rf"/({_LABEL})\]")
 
 _MARK = re.compile(rf"\\(.?)|{CLOSING.pattern}|[\[\]]")
+# What a Chinese input method makes of /nr], which would otherwise pass as text.
+_WIDE_CLOSING = re.compile(r"[/／、](?i:n[rtsz]|per|org|loc|gpe)([】］])")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _ESCAPED = str.maketrans({c: "\\" + c for c in "\\[]|"} | {c: "\\" + letter for letter, c in _ESCAPES.items()})
 
@@ -18,6 +20,8 @@ _ESCAPED = str.maketrans({c: "\\" + c for c in "\\[]|"} | {c: "\\" + letter for 
 def parse(tagged: str) -> tuple[str, tuple[Entity, ...]]:
     """The plain text, less any blanks round it that are not escaped, and its entities in reading order."""
     tagged = tagged.lstrip()
+    if wide := _WIDE_CLOSING.search(tagged):
+        raise InputError(f"'{wide[0]}' is typed in full width: write an entity as [name/label], in ASCII brackets")
     text, done = "", 0
     opened: list[int] = []
     entities = []
@@ -59,6 +63,8 @@ def nestable(entities: Iterable[Entity]) -> list[Entity]:
 def render(text: str, entities: Sequence[Entity]) -> str:
     """`entities` come from `nestable`."""
     characters = [character.translate(_ESCAPED) for character in text]
+    for wide in _WIDE_CLOSING.finditer(text):
+        characters[wide.start(1)] = "\\" + wide[1]
     for edge in {0, len(text) - 1}:
         if text and characters[edge] == text[edge] and (text[edge].isspace() or text[edge] in "#\ufeff"):
             characters[edge] = "\\" + text[edge]

@@ -20,6 +20,8 @@ from rdr.formats.files import place, read_lines
 HEADER = "# judged:"
 
 _TAGGED_TEXT = re.compile(r"(?:[^\\|]+|\\.?)*+")
+# A relation after a full-width bar, or after none.
+_STRAY_CLAUSE = re.compile(r"｜\s*([^\s｜]+)\s+[a-z-]+\s|\s(?:chief|employee|located-in)\s+(\S+)")
 
 
 def read(path: Path, encoding: str | None) -> Reading:
@@ -62,6 +64,10 @@ def _parse(line: str) -> tuple[Document, set[str]]:
     """A line's document, as if every aspect were judged, and the aspects that the line says are not."""
     tagged = _TAGGED_TEXT.findall(line)[0]
     text, entities = brackets.parse(tagged)
+    names = {entity.text for entity in entities}
+    for stray in _STRAY_CLAUSE.finditer(tagged):
+        if (stray[1] or stray[2]) in names:
+            raise InputError(f"'{stray[0].strip()}' would be read as text: put an ASCII | before each clause")
     mentions = Mentions(entities)
     doc, hedged, unjudged = Document(text), False, set()
     relations: dict[tuple[Entity, Entity], Relation] = {}

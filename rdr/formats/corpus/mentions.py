@@ -11,7 +11,7 @@ from rdr.document import Entity
 from rdr.errors import InputError
 
 _WORD = re.compile(r'("(?:[^"\\]|\\.)*")(\*?(?:#\d+)?)|[^\s|]+|\|')
-_NAME = re.compile(r"(.+?)(\*?)(?:#(\d{1,9}))?", re.DOTALL)
+_NAME = re.compile(r"(.+?)(\*?)(?:#(\d{1,9}))?\Z", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'[\s"|]|^(former|hedged|unjudged|=|)$')
 _INTEGER = re.compile(r"-?\d{1,20}")
 
