@@ -48,10 +48,7 @@ def command(
     else:
         heading = f"{result.documents:,} documents. Figures are percentages, with 95% bootstrap intervals in brackets."
         reports.print_tables([heading], tables(result))
-    if left_out := len(docs) - result.documents:
-        reports.remark(
-            f"Left out {left_out:,} documents whose {'relations' if gold_entities else 'labels'} are not given."
-        )
+    reports.remark_left_out(len(docs) - result.documents, "relations" if gold_entities else "entities")
     if unknown := [label for label, row in (result.entities | result.relations).items() if not row.predicted]:
         reports.remark(
             f"The model never predicted: {', '.join(unknown)}. "

@@ -15,6 +15,7 @@ from rich.text import Text
 from rdr.errors import InputError
 from rdr.evaluation.tables import Table
 
+LONGEST_LIST = 10
 CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
@@ -53,6 +54,11 @@ def print_tables(paragraphs: Iterable[str], tables: Iterable[Table]) -> None:
 
 def remark(message: str) -> None:
     print(message.translate(CONTROLS), file=sys.stderr)
+
+
+def remark_left_out(count: int, layer: str) -> None:
+    if count:
+        remark(f"Left out {count:,} of the documents: their {layer} are not labelled, or not reviewed.")
 
 
 def _plain(words: str) -> Text:
