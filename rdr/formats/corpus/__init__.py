@@ -1,7 +1,9 @@
 """Labelled corpora, in and out, a module a format."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -11,7 +13,7 @@ from msgspec.structs import replace
 
 from rdr.document import Document
 from rdr.errors import CorpusError, InputError
-from rdr.formats import files
+from rdr.formats import files, sources, tables
 from rdr.formats.corpus import brat, columns, doccano, inline, label_studio, pairs, peoples_daily, records
 from rdr.formats.corpus.detection import detect, files_in
 from rdr.formats.corpus.labels import parse_map, relabel
@@ -76,25 +78,44 @@ def read_all(
     """Like `read`, but unreviewed documents keep their labels, and a file of plain text is an unlabelled document."""
     renames = parse_map(label_map)
     format = format and _known(format, READABLE)
-    docs, faults, found = [], [], []
-    for path in paths:
-        try:
-            for file in files_in(Path(path)):
+    files.check_encoding(encoding)
+    docs, faults = [], []
+    with _rereadable(paths) as (readable, names):
+        found = []
+        for path in readable:
+            for file in files_in(path):
                 try:
+                    if not file.exists():
+                        raise InputError("there is no such file or folder", files.place(file))
                     found.append((format or detect(file, encoding), file))
                 except InputError as fault:
                     faults.append(fault)
-        except InputError as fault:
-            faults.append(fault)
-    for kind, group in groupby(found, key=lambda item: item[0]):
-        for item in _read_files([file for _, file in group], kind, encoding, raw_text or format == "text"):
-            if isinstance(item, Document):
-                docs.append(relabel(item, renames))
-            else:
-                faults.append(item)
+        for kind, group in groupby(found, key=lambda item: item[0]):
+            for item in _read_files([file for _, file in group], kind, encoding, raw_text):
+                if isinstance(item, Document):
+                    docs.append(relabel(item, renames))
+                else:
+                    faults.append(item)
+    for fault in faults:
+        for copy, name in names.items():
+            fault.place = fault.place and fault.place.replace(copy, name)
     if faults:
         raise CorpusError(faults)
     return docs
+
+
+@contextmanager
+def _rereadable(paths: Sequence[Path | str]) -> Iterator[tuple[list[Path], dict[str, str]]]:
+    """The paths, each pipe replaced by a copy, since detection reads first; and what messages call each copy."""
+    with ExitStack() as stack:
+        readable, names = list(map(Path, paths)), {}
+        for index, path in enumerate(readable):
+            if files.is_device(path):
+                readable[index] = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")
+                with files.open_raw(path) as pipe, readable[index].open("wb") as copy:
+                    shutil.copyfileobj(pipe, copy)
+                names[files.place(readable[index])] = files.place(path)
+        yield readable, names
 
 
 def _read_files(paths: Sequence[Path], format: str, encoding: str | None, raw_text: bool) -> Reading:
@@ -113,15 +134,18 @@ def _read_files(paths: Sequence[Path], format: str, encoding: str | None, raw_te
             yield fault
 
 
-def _read_text(path: Path, encoding: str | None, allowed: bool) -> Iterator[Document]:
-    if (text := files.read_text(path, encoding)).strip():
-        if not allowed:
-            problem = (
-                "this holds no labels in any format that rdr reads. Tag it as in [岑远舟/nr]任[澜溪科技/nt]董事长, "
-                "or save it as JSON Lines, BIO columns, People's Daily text, doccano, Label Studio or brat"
-            )
-            raise InputError(problem, files.place(path))
-        yield Document(text, files.printable(path))
+def _read_text(path: Path, encoding: str | None, allowed: bool) -> Reading:
+    if files.suffix(path) not in tables.SUFFIXES and not any(map(str.strip, files.read_lines(path, encoding))):
+        return
+    if not allowed:
+        problem = (
+            "this holds no labels in any format that rdr reads. Tag it as in [岑远舟/nr]任[澜溪科技/nt]董事长, "
+            "or use `rdr convert` to make a file to label in a spreadsheet, doccano, Label Studio or brat"
+        )
+        raise InputError(problem, files.place(path))
+    faults: list[InputError] = []
+    yield from sources.read_documents([path], encoding=encoding, on_error=faults.append)
+    yield from faults
 
 
 def _known(format: str, formats: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ _RELATION = re.compile(r"(R\S+)\s+(\S+) (\w+):(\S+) (\w+):(\S+)\s*")
 _NOTE = re.compile(r"#\S*\s+AnnotatorNotes (R\S+)\s+(\{.*)")
 _OTHER = re.compile(r"[#*AEMN]\d*\s")  # notes, equivalences, attributes, events, normalisations
 _OUR_NAME = re.compile(r"\d+__(.*)")
+_PIECE = re.compile(r"\A[\r\n]+[^\r\n]*(?:[\r\n]+\Z)?|[^\r\n]+(?:[\r\n]+\Z)?")  # brat breaks a span at each line end
 _UNSAFE = re.compile(r"[^\w-]")
 
 
@@ -119,9 +120,10 @@ def _type(label: str) -> str:
 
 def _annotations(doc: Document) -> Iterator[str]:
     for number, e in enumerate(doc.entities or (), 1):
-        pieces = list(re.finditer("[^\r\n]+|^[\r\n]+$", e.text))  # brat breaks a span at each line end
+        pieces = list(_PIECE.finditer(e.text))
         bounds = ";".join(f"{e.start + piece.start()} {e.start + piece.end()}" for piece in pieces)
-        yield f"T{number}\t{_type(e.label)} {bounds}\t{' '.join(piece[0].strip(chr(13) + chr(10)) for piece in pieces)}"
+        mention = " ".join(piece[0].strip("\r\n") for piece in pieces)
+        yield f"T{number}\t{_type(e.label)} {bounds}\t{mention}"
     for number, link in enumerate(links.split(doc), 1):
         yield f"R{number}\t{_type(link.label)} Arg1:T{link.source + 1} Arg2:T{link.target + 1}"
         note = {key: value for key, value in link.details.items() if value is not (UNSET if key == "title" else None)}

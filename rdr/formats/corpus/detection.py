@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from rdr.errors import InputError
 from rdr.formats import tables
-from rdr.formats.corpus import brackets, brat, columns, doccano, inline, label_studio, peoples_daily, records
-from rdr.formats.files import place, read_lines, suffix
+from rdr.formats.corpus import brackets, brat, columns, doccano, inline, label_studio, pairs, peoples_daily, records
+from rdr.formats.files import read_lines, suffix
 
 _SAMPLE = 200
 _JSON = re.compile(r'\s*(\[\s*)?(\{\s*("|$)|\]?\s*$)')
@@ -18,8 +19,6 @@ _NOT_CORPORA = (".md", ".conf", ".names", ".svm", ".libsvm")
 def files_in(path: Path) -> Iterator[Path]:
     """The file itself, or all below a folder but hidden files, Excel's locks, notes and settings."""
     if not path.is_dir():
-        if not path.exists():
-            raise InputError("there is no such file or folder", place(path))
         yield path
         return
     for child in sorted(path.iterdir()):
@@ -33,7 +32,7 @@ def detect(path: Path, encoding: str | None) -> str:
     if kind == ".ann" or (kind == ".txt" and brat.partner(path, ".ann")):
         return "brat"
     if kind in tables.SUFFIXES and kind != ".tsv":
-        return "pairs"
+        return _table(path, encoding)
     written = (line for line in read_lines(path, encoding, errors="surrogatepass") if line.strip())
     head = list(islice(written, _SAMPLE))
     if kind in (".json", ".jsonl", ".ndjson") or (head and _JSON.match(head[0])):
@@ -44,6 +43,8 @@ def detect(path: Path, encoding: str | None) -> str:
     if _mostly([len(row) > 1 and bool(columns.TAG.fullmatch(row[-1])) for row in rows]):
         return "bio"
     if kind == ".tsv":
+        return _table(path, encoding)
+    if head and head[0].startswith(",".join(pairs.COLUMNS)):
         return "pairs"
     if _mostly([bool(peoples_daily.WORD.fullmatch(word)) for row in rows for word in row]):
         return "peoples-daily"
@@ -52,18 +53,23 @@ def detect(path: Path, encoding: str | None) -> str:
     return "brat" if (path.parent / "annotation.conf").is_file() else "text"
 
 
+def _table(path: Path, encoding: str | None) -> str:
+    return "pairs" if any(tables.has_column(path, name, encoding) for name in ("tagged", "object")) else "text"
+
+
 def _mostly(fits: list[bool]) -> bool:
     """Not all, so that a file with bad lines is still known, and its faults listed."""
     return any(fits) and 2 * sum(fits) >= len(fits)
 
 
 def _tool(path: Path, encoding: str | None) -> str:
-    for _, record in records.records(path, encoding):
-        if isinstance(record, dict):
-            if doccano.recognises(record):
-                return "doccano"
-            if label_studio.recognises(record):
-                return "label-studio"
-            if record.get("entities"):
-                break
+    with suppress(InputError):  # the reader reports it, with the faults before it
+        for _, record in records.values(path, encoding, lambda _: None):
+            if isinstance(record, dict):
+                if doccano.recognises(record):
+                    return "doccano"
+                if label_studio.recognises(record):
+                    return "label-studio"
+                if record.get("entities"):
+                    break
     return "jsonl"

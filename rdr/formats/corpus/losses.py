@@ -14,8 +14,12 @@ UNREVIEWED = "'unreviewed' marks (these guesses now read as gold)"
 def losses(docs: Sequence[Document], read_back: Sequence[Document]) -> dict[str, int]:
     """How many of each kind of thing are in `docs`, but not in `read_back`."""
     lost: Counter[str] = Counter()
-    for (kind, _), count in (_census(docs) - _census(read_back)).items():
+    before, after = _census(docs), _census(read_back)
+    for (kind, _), count in (before - after).items():
         lost[kind] += count
+    for flag in FLAGS:
+        if invented := (after - before)[f"{flag} flags", False]:
+            lost[UNJUDGED] += invented
     return dict(lost)
 
 

@@ -6,7 +6,7 @@ The `tagged` column repeats the sentence with all its entities, so rows can be s
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rdr.document import NO_RELATION, Document, Entity, Relation
 from rdr.errors import InputError
@@ -14,8 +14,8 @@ from rdr.formats import tables
 from rdr.formats.corpus import brackets
 from rdr.formats.corpus.marks import FLAGS, Reading, keep_judged, marked
 from rdr.formats.corpus.mentions import Mentions, words
-from rdr.formats.files import place
-from rdr.formats.tables.cells import as_text, plain_name
+from rdr.formats.files import place, suffix
+from rdr.formats.tables.cells import Row, as_text, plain_name
 
 COLUMNS = ("id", "sentence", "subject", "object", "label", "title", *FLAGS)
 _NEEDED = ("tagged", "subject", "object", "label")
@@ -37,13 +37,16 @@ class Pair(NamedTuple):
     """The gold relation; one labelled `no-relation` for a judged negative, and `None` where not judged."""
 
 
-def write(pairs: Sequence[Pair], path: Path, format: str | None = None) -> None:
+def write(pairs: Sequence[Pair], path: Path, format: str | None = None) -> list[Row]:
+    """Returns the rows written."""
     features = dict.fromkeys(name for pair in pairs for name in pair.features)
     names = {name: f"{name} (feature)" if name in (*COLUMNS, "tagged") else name for name in features}
-    tables.write_rows(path, [*COLUMNS, *names.values(), "tagged"], _rows(pairs, names), format=format)
+    rows = list(_rows(pairs, names))
+    tables.write_rows(path, [*COLUMNS, *names.values(), "tagged"], rows, format=format)
+    return rows
 
 
-def _rows(pairs: Iterable[Pair], names: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+def _rows(pairs: Iterable[Pair], names: Mapping[str, str]) -> Iterator[Row]:
     last = None
     for doc, subject, object_, features, relation in pairs:
         if doc is not last:
@@ -58,16 +61,27 @@ def _rows(pairs: Iterable[Pair], names: Mapping[str, str]) -> Iterator[dict[str,
         yield row | {names[name]: value for name, value in features.items()}
 
 
-def read(path: Path, encoding: str | None, format: str | None = None) -> Reading:
+def read(path: Path, encoding: str | None) -> Reading:
     faults: list[InputError] = []
-    sentences = defaultdict(list)
-    for where, row in tables.read_rows(path, (*COLUMNS, "tagged"), encoding, format=format, on_error=faults.append):
-        if missing := [name for name in _NEEDED if name not in row]:
-            problem = f"this is not a pair table: it lacks the columns {', '.join(missing)}. `rdr convert` writes one"
-            raise InputError(problem, place(path))
-        cells = {name: as_text(row.get(name)).strip() for name in COLUMNS}
-        sentences[cells["id"], as_text(row["tagged"])].append((where, cells))
+    format = None if suffix(path) in tables.SUFFIXES else "csv"
+    rows = list(tables.read_rows(path, (*COLUMNS, "tagged"), encoding, format=format, on_error=faults.append))
+    if rows and (missing := [name for name in _NEEDED if name not in rows[0][1]]):
+        problem = f"this pair table lacks the column {' and '.join(missing)}: put back what `rdr convert` wrote"
+        raise InputError(problem, place(path))
     yield from faults
+    yield from _read_rows(rows)
+
+
+def documents(rows: Iterable[Row]) -> list[Document]:
+    """What the rows from `write` read back as."""
+    return [doc for doc in _read_rows(("", row) for row in rows) if isinstance(doc, Document)]
+
+
+def _read_rows(placed_rows: Iterable[tuple[str, Row]]) -> Reading:
+    sentences = defaultdict(list)
+    for where, row in placed_rows:
+        cells = {name: as_text(row.get(name)).strip() for name in COLUMNS}
+        sentences[cells["id"], as_text(row.get("tagged"))].append((where, cells))
     docs = []
     for (id_, tagged), rows in sentences.items():
         for item in _sentence(id_ or None, tagged, rows):

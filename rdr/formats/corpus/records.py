@@ -1,8 +1,6 @@
 """Corpora in JSON, a record a line or all in one array: rdr's own, doccano's and Label Studio's."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,40 +8,31 @@ import msgspec
 
 from rdr.document import Document
 from rdr.errors import InputError
-from rdr.formats import jsonl
+from rdr.formats import files, json_values, jsonl
 from rdr.formats.corpus.marks import Reading
-from rdr.formats.files import place, read_lines, read_text
 
 T = TypeVar("T")
 
-# An array of records, or one record laid out over many lines.
-_WHOLE = re.compile(r"\s*(\[\s*($|\{|\])|\{\s*$)")
 
-
-def records(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
-    """Each record with where it is; an InputError stands in for a line that is not JSON."""
-    first = "".join(islice(filter(str.strip, read_lines(path, encoding)), 1))
-    if _WHOLE.match(first):
-        whole = jsonl.parse(read_text(path, encoding), lambda line: place(path, f"line {line}"))
-        for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1):
-            yield f"record {number}", record
-        return
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.strip():
-            try:
-                yield f"line {number}", jsonl.parse(line)
-            except InputError as fault:
-                yield f"line {number}", fault
+def values(path: Path, encoding: str | None, on_error: files.OnError) -> Iterator[tuple[str, Any]]:
+    """Each record, with its place."""
+    with files.open_text(path, encoding) as text:
+        head = text.read(1 << 16).removeprefix("\ufeff")
+    with files.open_text(path, encoding) as text:
+        yield from json_values.read(text, head, path, on_error)
 
 
 def read(path: Path, encoding: str | None, build: Callable[[Any], Document] = jsonl.from_dict) -> Reading:
-    for where, record in records(path, encoding):
-        try:
-            if isinstance(record, InputError):
-                raise record
-            yield build(record)
-        except InputError as fault:
-            yield InputError(fault.problem, place(path, where))
+    items: list[Document | InputError] = []
+    try:
+        for place, record in values(path, encoding, items.append):
+            try:
+                items.append(build(record))
+            except InputError as fault:
+                items.append(InputError(fault.problem, place))
+    except InputError as fault:
+        items.append(fault)
+    return iter(items)
 
 
 def shaped(record: Any, shape: type[T], tool: str) -> T:
