@@ -81,7 +81,7 @@ def extract(
     recipe = Recipe(model, dictionary, min_score, explain, current)
     if not callable(output):
         format = outputs.choose_format(output, format)
-        outputs.refuse_overwrite(output, [*sources.paths, *recipe.files()])
+        files.refuse_overwrite(output, [*sources.paths, *recipe.files()])
     if resume and (callable(output) or files.is_device(output)):
         raise RdrError("--resume continues a file: name it with -o")
     worker = Worker(recipe, as_rows=not callable(output) and outputs.is_table(format or ""))

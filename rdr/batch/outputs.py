@@ -1,12 +1,9 @@
-"""Choosing the output's format, guarding the inputs, and making the finished file from the spooled results."""
+"""Choosing the output's format, and making the finished file from the spooled results."""
 
 import os
 import shutil
-import stat
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -33,23 +30,6 @@ def choose_format(output: Path | str, format: str | None) -> str:
 
 def is_table(format: str) -> bool:
     return f".{format}" in tables.SUFFIXES
-
-
-def refuse_overwrite(output: Path | str, inputs: Iterable[Path | str]) -> None:
-    """By the file itself, so that links, other spellings and the shell's `<` and `>>` are caught too."""
-    if target := _status(output, sys.stdout):
-        for path in inputs:
-            if (source := _status(path, sys.stdin)) and os.path.samestat(source, target):
-                problem = "this is an input, and the output would overwrite it. Write the results somewhere else"
-                raise InputError(problem, files.place(path))
-
-
-def _status(path: Path | str, standard: Any) -> os.stat_result | None:
-    try:
-        status = os.fstat(standard.fileno()) if str(path) == files.STANDARD else Path(path).stat()
-    except (OSError, ValueError):
-        return None
-    return status if stat.S_ISREG(status.st_mode) else None
 
 
 def finish(results: Path, output: Path | str, format: str) -> None:

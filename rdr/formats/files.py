@@ -9,9 +9,10 @@ import io
 import lzma
 import os
 import shutil
+import stat
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, Literal, NoReturn
@@ -246,6 +247,23 @@ def is_device(path: Path | str) -> bool:
     path = Path(path)
     streams = str(path) == STANDARD or path.parent == Path("/dev") or path.parent == Path("/dev/fd")
     return streams or path.is_fifo() or path.is_char_device()
+
+
+def refuse_overwrite(output: Path | str, inputs: Iterable[Path | str]) -> None:
+    """By the file itself, so that links, other spellings and the shell's `<` and `>>` are caught too."""
+    if target := _status(output, sys.stdout):
+        for path in inputs:
+            if (source := _status(path, sys.stdin)) and os.path.samestat(source, target):
+                problem = "this is an input, and the output would overwrite it. Write the results somewhere else"
+                raise InputError(problem, place(path))
+
+
+def _status(path: Path | str, standard: Any) -> os.stat_result | None:
+    try:
+        status = os.fstat(standard.fileno()) if str(path) == STANDARD else Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import pytest
 
 import rdr.spark
 from rdr.errors import InputError, ModelError
+from rdr.formats import tables
 
 pyspark = pytest.importorskip("pyspark.sql", reason="install the spark extra, and Java 17 or later")
 
@@ -76,3 +77,13 @@ def test_a_worker_loads_the_model_once_and_only_the_drivers(pipeline, monkeypatc
     assert (len(loads), good["relations"], "UTF-8" in bad["rdr_error"]) == (1, [], True)
     with pytest.raises(ModelError, match="differs"):
         rdr.spark._results([b"a"], rdr.spark.Recipe(), "another")
+
+
+def test_the_manuals_job(spark, pipeline, samples, tmp_path, monkeypatch):
+    job = (samples.parent / "docs" / "spark.md").read_text("utf-8").split("```py\n")[1].split("```")[0]
+    news, facts = tmp_path / "news.parquet", tmp_path / "facts"
+    tables.write_rows(news, ["id", "text"], [{"id": number, "text": text} for number, text in enumerate(TEXTS)])
+    monkeypatch.setattr(sys, "argv", ["job.py", str(news), str(facts)])
+    exec(job, {})
+    expected = [(r.subject.text, r.label) for doc in pipeline.pipe(TEXTS, min_score=0.8) for r in doc.relations]
+    assert [(row.subject, row.label) for row in spark.read.parquet(str(facts)).collect()] == expected != []
