@@ -21,23 +21,21 @@ from rdr.text.sheet import Sheet, tokenise
 
 LONGEST_CUE = 100
 COLUMNS = ("cue", "match", "pos", "precision", "coverage")
-WORDS, ANYWHERE = "words", "anywhere"
+MATCHES = WORDS, ANYWHERE, NEVER = "words", "anywhere", "never"
+_CUE, _EXCEPTION = 1, 2
 
 
 class Cue(NamedTuple):
     text: str
-    whole_words: bool = False
-    """Whether it must start and end where words do: `或` then matches in `或于`, but not in `或者`."""
+    match: str = ANYWHERE
+    """`words` must start and end where words do: `或` then matches in `或于`, but not in `或者`. `never` makes it an
+    exception, inside which no cue counts: `不可能`."""
     pos: str | None = None
     """The tag of the word in which it must start."""
     precision: float | None = None
     """The share of the sentences that hold it which are hedged."""
     coverage: float | None = None
     """The share of the hedged sentences that hold it."""
-
-    @property
-    def match(self) -> str:
-        return WORDS if self.whole_words else ANYWHERE
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,7 @@ class Cues:
         return cls(tuple(_cue(row, lexicon.pos_tags, place) for place, row in _rows(path, encoding)), lexicon.pos_tags)
 
     def write(self, path: Path | str) -> None:
-        rows = ((cue.text, cue.match, cue.pos, cue.precision, cue.coverage) for cue in self.entries)
-        tables.write_rows(path, COLUMNS, (dict(zip(COLUMNS, row, strict=True)) for row in rows))
+        tables.write_rows(path, COLUMNS, (dict(zip(COLUMNS, cue, strict=True)) for cue in self.entries))
 
     def find(self, batch: Batch, sheet: Sheet) -> Array:
         """[hit, (start, end)] in the batch's text, in order. Cues that overlap make one hit."""
@@ -62,13 +59,14 @@ class Cues:
 
     @cached_property
     def _compiled(self) -> tuple[Array, Array]:
-        """The cues' trie, and for each [node, whether on word boundaries, POS], whether a cue ends there."""
+        """The cues' trie, and for each [node, whether on word boundaries, POS], what ends there."""
         batch = Batch.of([cue.text for cue in self.entries])
         sheet = tokenise(batch.codes, np.c_[batch.starts[:-1], batch.starts[1:] - 1].astype(np.int32))
         trie, nodes = Trie.build(symbols_of(batch, sheet), sheet.bounds[:, 0], sheet.bounds[:, 1])
-        accepts = np.zeros((len(trie), 2, len(self.pos_tags)), np.bool_)
+        accepts = np.zeros((len(trie), 2, len(self.pos_tags)), np.uint8)
         for cue, node in zip(self.entries, nodes.tolist(), strict=True):
-            accepts[node, int(cue.whole_words) :, self.pos_tags.index(cue.pos) if cue.pos else slice(None)] = True
+            pos = self.pos_tags.index(cue.pos) if cue.pos else slice(None)
+            accepts[node, int(cue.match == WORDS) :, pos] |= _EXCEPTION if cue.match == NEVER else _CUE
         return trie.table, accepts
 
 
@@ -93,11 +91,11 @@ def _cue(row: dict[str, Any], pos_tags: tuple[str, ...], place: str) -> Cue:
         raise InputError("this row has nothing in a column named 'cue'. Fill it in, or delete the row", place)
     if len(text) > LONGEST_CUE:
         raise InputError(f"this cue is over {LONGEST_CUE} characters. Give one word or phrase on each row", place)
-    if match not in ("", WORDS, ANYWHERE):
-        raise InputError(f"'{match}' is no way to match. Write {WORDS} or {ANYWHERE}, or leave it empty", place)
+    if match and match not in MATCHES:
+        raise InputError(f"'{match}' is no way to match. Leave it empty, or write one of: {' '.join(MATCHES)}", place)
     if pos and pos not in pos_tags:
         raise InputError(f"'{pos}' is not a POS tag. Leave it empty, or write one of: {' '.join(pos_tags)}", place)
-    return Cue(text, match == WORDS, pos or None, _share(precision), _share(coverage))
+    return Cue(text, match or ANYWHERE, pos or None, _share(precision), _share(coverage))
 
 
 def _share(cell: str) -> float | None:
@@ -164,16 +162,22 @@ def _write_joints(columns: Array, joints: Array) -> None:
 
 @kernel
 def _find(table: Array, accepts: Array, codes: Array, columns: Array, hits: Array) -> int:
-    count = 0
+    count = excepted = 0
     for first in range(columns.shape[1]):
         symbol = _symbol(codes, columns, first)
-        node, last = child(table, 0, symbol) if symbol else 0, first
+        node, last, end = child(table, 0, symbol) if symbol else 0, first, 0
         while node:
-            if accepts[node, np.int64(_opens(columns, first) and _closes(columns, last)), columns[col.POS, first]]:
-                if count == 0 or columns[col.START, first] >= hits[count - 1, 1]:
-                    hits[count, 0], hits[count, 1] = columns[col.START, first], 0
-                    count += 1
-                hits[count - 1, 1] = max(hits[count - 1, 1], columns[col.END, last])
+            whole = np.int64(_opens(columns, first) and _closes(columns, last))
+            found = accepts[node, whole, columns[col.POS, first]]
+            if found & _EXCEPTION:
+                excepted = max(excepted, columns[col.END, last])
+            elif found:
+                end = columns[col.END, last]
             last += 1
             node = 0 if _parted(columns, last) else child(table, node, _symbol(codes, columns, last))
+        if end > excepted:
+            if count == 0 or columns[col.START, first] >= hits[count - 1, 1]:
+                hits[count, 0], hits[count, 1] = columns[col.START, first], end
+                count += 1
+            hits[count - 1, 1] = max(hits[count - 1, 1], end)
     return count

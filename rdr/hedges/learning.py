@@ -4,41 +4,56 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from rdr.compiled.kernel import Array
 from rdr.document import Document
 from rdr.hedges.candidates import Candidates
-from rdr.hedges.cues import Cue, Cues
+from rdr.hedges.cues import NEVER, Cue, Cues
+from rdr.hedges.exceptions import exceptions_to
 from rdr.hedges.selection import Settings, select
 from rdr.hedges.sentences import Judged
 from rdr.text.lexicon import Lexicon
 
 FOLDS = 5
-GRID = [Settings(pressure, cost) for cost in (12, 8, 6, 4, 3, 2) for pressure in (2, 1.5, 1)]
-"""The settings that give the shortest lists come first, and win ties."""
+GRID = [Settings(pressure, cost) for cost in (9, 6, 4, 3) for pressure in (1, 1.25, 1.5, 2)]
+"""The settings that give the shortest lists come first, and win near ties."""
+NEAR_TIE = 0.005
+"""In F1. So small a gain is bought with rare cues, of which many are accidents that a reader would strike out."""
 
 
-def learn_cues(documents: Iterable[Document], lexicon: Lexicon, base: Cues | None = None) -> Cues | None:
+def learn_cues(
+    documents: Iterable[Document], lexicon: Lexicon, base: Cues | None = None, *, by_pos: bool = False
+) -> Cues | None:
     """Learn cues, with settings chosen by cross-validation on the same sentences; `None` if they teach none.
 
     The `base` cues all stay, and new ones join them: a small corpus holds few of the hedges that they know.
+    `by_pos` adds candidates that match only in words of one POS.
     """
     judged = Judged.of(documents, lexicon)
     if judged.hedged.all() or not judged.hedged.any():
         return None
     base = base or Cues((), lexicon.pos_tags)
-    candidates, covered, folds = Candidates.of(judged), judged.holding(base), folds_of(judged.documents)
-    settings = _best_settings(candidates.holders, judged.hedged, covered, folds)
-    chosen = select(candidates.holders, judged.hedged, covered, settings)
+    candidates, covered, folds = Candidates.of(judged, by_pos), judged.holding(base), folds_of(judged.documents)
+    settings = _best_settings(candidates, judged.hedged, covered, folds)
+    chosen = select(candidates.holders, candidates.sizes, judged.hedged, covered, settings)
     learnt = replace(base, entries=tuple(candidates.cue(number, judged, lexicon.pos_tags) for number in chosen))
-    entries = base.entries + tuple(sorted(measured(learnt, judged), key=lambda cue: -(cue.coverage or 0)))
-    return replace(base, entries=entries) if entries else None
+    found = replace(base, entries=base.entries + learnt.entries)
+    if not found.entries:
+        return None
+    learnt = replace(base, entries=learnt.entries + exceptions_to(found, judged, settings))
+    ranked = sorted(measured(learnt, judged), key=lambda cue: (cue.match == NEVER, -(cue.coverage or 0)))
+    return replace(base, entries=(*base.entries, *ranked))
 
 
 def measured(cues: Cues, judged: Judged) -> list[Cue]:
-    """Each cue with its precision and coverage on these sentences."""
-    return [_measured(cue, judged.holding(replace(cues, entries=(cue,))), judged.hedged) for cue in cues.entries]
+    """Each cue with its precision and coverage on these sentences, given the exceptions, which have no figures."""
+    exceptions = tuple(cue for cue in cues.entries if cue.match == NEVER)
+    return [
+        _measured(cue, judged.holding(replace(cues, entries=(cue, *exceptions))), judged.hedged)
+        if cue.match != NEVER
+        else cue
+        for cue in cues.entries
+    ]
 
 
 def _measured(cue: Cue, holds: Array, hedged: Array) -> Cue:
@@ -54,11 +69,13 @@ def folds_of(documents: list[Document]) -> Array:
     return (articles if len(numbers) >= FOLDS else np.arange(len(documents))) % FOLDS
 
 
-def _best_settings(holders: csr_array, hedged: Array, covered: Array, folds: Array) -> Settings:
+def _best_settings(candidates: Candidates, hedged: Array, covered: Array, folds: Array) -> Settings:
     found = np.tile(covered, (len(GRID), 1))
     for fold in range(FOLDS):
         held_out = folds == fold
-        train, test = holders[:, ~held_out], holders[:, held_out]
+        train, test = candidates.holders[:, ~held_out], candidates.holders[:, held_out]
         for row, settings in zip(found, GRID, strict=True):
-            row[held_out] |= test[select(train, hedged[~held_out], covered[~held_out], settings)].sum(0) > 0
-    return GRID[((found & hedged).sum(1) / (found.sum(1) + hedged.sum())).argmax()]
+            chosen = select(train, candidates.sizes, hedged[~held_out], covered[~held_out], settings)
+            row[held_out] |= test[chosen].sum(0) > 0
+    f1 = 2 * (found & hedged).sum(1) / (found.sum(1) + hedged.sum())
+    return GRID[(f1 >= f1.max() - NEAR_TIE).argmax()]

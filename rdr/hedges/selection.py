@@ -1,13 +1,13 @@
 """Step 2: choose cues greedily, as in maximum coverage.
 
-With H hedged sentences, of which the k chosen cues cover TP, along with FP firm ones, the aim is
+With H hedged sentences, of which the chosen cues cover TP, along with FP firm ones, the aim is
 
-    2 TP / (H + TP + pressure · FP + cost · k)
+    2 TP / (H + TP + pressure · FP + cost · the sum of the cues' sizes)
 
 which is sentence F1 when `pressure` is 1 and `cost` is 0. Each round adds or drops the one cue that raises it most.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,13 +19,16 @@ LEAST_PRECISION = 0.3
 
 
 class Settings(NamedTuple):
-    pressure: float = 1
+    pressure: float
     """The weight of a false positive. It keeps out words that merely keep company with cues."""
-    cost: float = 6
-    """The false positives that each cue is charged. It keeps out runs that are in a few hedged sentences by chance."""
+    cost: float
+    """The false positives charged for a one-word cue. It keeps out what is in a few hedged sentences by chance."""
+
+    def aim(self, hedged: int, true: Any, false: Any, size: Any) -> Any:
+        return 2 * true / (hedged + true + self.pressure * false + self.cost * size)
 
 
-def select(holders: csr_array, hedged: Array, covered: Array, settings: Settings) -> list[int]:
+def select(holders: csr_array, sizes: Array, hedged: Array, covered: Array, settings: Settings) -> list[int]:
     """The chosen rows of the [candidate, sentence] `holders`, given the sentences that are `covered` already."""
     kinds = np.c_[hedged, ~hedged].astype(np.int64)
     totals, kinds = covered @ kinds, kinds * ~covered[:, None]
@@ -33,16 +36,16 @@ def select(holders: csr_array, hedged: Array, covered: Array, settings: Settings
     eligible = np.flatnonzero(counts[:, 0] >= np.maximum(LEAST_PRECISION * counts.sum(1), 1))
     if not len(eligible):
         return []
-    holders = holders[eligible]
+    holders, sizes = holders[eligible], sizes[eligible]
     held = holders.T.tocsr()
     # What adding a candidate would add to (TP, FP) or, for a chosen one, what dropping it would.
     changes, signs = counts[eligible], np.ones(len(eligible), np.int64)
     covers = np.zeros(len(hedged), np.int64)
-    aim = 2 * totals[0] / (hedged.sum() + totals[0] + settings.pressure * totals[1])
+    aim = settings.aim(hedged.sum(), totals[0], totals[1], 0)
     chosen: list[int] = []
     while True:
         true, false = totals[0] + changes[:, 0], totals[1] + changes[:, 1]
-        aims = 2 * true / (hedged.sum() + true + settings.pressure * false + settings.cost * (len(chosen) + signs))
+        aims = settings.aim(hedged.sum(), true, false, sizes[chosen].sum() + signs * sizes)
         best = int(aims.argmax())
         if aims[best] <= aim:
             return eligible[chosen].tolist()
