@@ -9,12 +9,17 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
+
 import rdr
 from rdr.document import Document, Sentence
 from rdr.evaluation.cues import evaluate_cues, score_sentences
 from rdr.evaluation.scores import Score
 from rdr.formats.files import read_lines, read_text
-from rdr.hedges.learning import FOLDS, folds_of, learn_cues
+from rdr.hedges.candidates import Candidates
+from rdr.hedges.cues import Cues
+from rdr.hedges.learning import FOLDS, best_settings, folds_of, learn_cues
+from rdr.hedges.selection import Settings
 from rdr.hedges.sentences import Judged
 from rdr.text.lexicon import Lexicon
 
@@ -46,12 +51,22 @@ def report(name: str, score: Score, more: str = "") -> None:
     )
 
 
-def held_out(name: str, train: list[Document], test: list[Document], lexicon: Lexicon) -> None:
+def held_out(
+    name: str, train: list[Document], test: list[Document], lexicon: Lexicon, settings: Settings | None = None
+) -> None:
     start = time.process_time()
-    cues = learn_cues(train, lexicon)
+    cues = learn_cues(train, lexicon, settings=settings)
     assert cues
     seconds = time.process_time() - start
     report(name, evaluate_cues(cues, test, lexicon).score, f"; {len(cues.entries)} rows learnt in {seconds:.1f} s")
+
+
+def towards(articles: list[Document], abstracts: list[Document], lexicon: Lexicon) -> tuple[list[Document], Settings]:
+    """The task tests on full articles, a fifth of its training data: count them thrice, and validate on them alone."""
+    train = abstracts + 3 * articles
+    judged = Judged.of(train, lexicon)
+    folds = np.r_[np.full(len(abstracts), -1), np.unique([d.article for d in 3 * articles], return_inverse=True)[1]]
+    return train, best_settings(Candidates.of(judged, False), judged.hedged, np.zeros_like(judged.hedged), folds)
 
 
 def cross_validated(name: str, documents: list[Document], lexicon: Lexicon) -> None:
@@ -68,11 +83,19 @@ def cross_validated(name: str, documents: list[Document], lexicon: Lexicon) -> N
 def main(data: Path, wanted: list[str]) -> None:
     lexicon, english = Lexicon.build({}), data / "public/conll2010"
     if "news" in wanted:
-        held_out("news", rdr.read(data / "news/train.jsonl.xz"), rdr.read(data / "news/dev.jsonl"), lexicon)
+        dev = rdr.read(data / "news/dev.jsonl")
+        held_out("news", rdr.read(data / "news/train.jsonl.xz"), dev, lexicon)
+        edited = Cues.read(Path(__file__).with_name("default_cues.tsv"), lexicon)
+        report("news, the default model's edited list", evaluate_cues(edited, dev, lexicon).score)
     if "biological" in wanted:
         test = read_plain(english / "eval_bioscope_certain_sentences.txt.xz", False)
         test += read_plain(english / "eval_bioscope_uncertain_sentences.txt.xz", True)
-        held_out("CoNLL-2010 biological", read_xml(*sorted(english.glob("English_*_train.xml.xz"))), test, lexicon)
+        abstracts, articles = (
+            read_xml(english / f"English_{kind}_train.xml.xz") for kind in ("abstracts", "fullarticles")
+        )
+        held_out("CoNLL-2010 biological", abstracts + articles, test, lexicon)
+        train, settings = towards(articles, abstracts, lexicon)
+        held_out("CoNLL-2010 biological, weighted towards full articles", train, test, lexicon, settings)
     if "wikipedia" in wanted:
         train, test = (
             read_xml(english / "task1_train_wikipedia_train.xml.xz"),

@@ -23,6 +23,7 @@ LONGEST_CUE = 100
 COLUMNS = ("cue", "match", "pos", "precision", "coverage")
 MATCHES = WORDS, ANYWHERE, NEVER = "words", "anywhere", "never"
 _CUE, _EXCEPTION = 1, 2
+_SIEVE = 0xFFFF
 
 
 class Cue(NamedTuple):
@@ -58,8 +59,9 @@ class Cues:
         return hits[: _find(*self._compiled, batch.codes, sheet.columns, hits)]
 
     @cached_property
-    def _compiled(self) -> tuple[Array, Array]:
-        """The cues' trie, and for each [node, whether on word boundaries, POS], what ends there."""
+    def _compiled(self) -> tuple[Array, Array, Array]:
+        """A sieve for the tokens that may start a cue, the cues' trie, and for each [node, whether on word
+        boundaries, POS], what ends there."""
         batch = Batch.of([cue.text for cue in self.entries])
         sheet = tokenise(batch.codes, np.c_[batch.starts[:-1], batch.starts[1:] - 1].astype(np.int32))
         trie, nodes = Trie.build(symbols_of(batch, sheet), sheet.bounds[:, 0], sheet.bounds[:, 1])
@@ -67,7 +69,9 @@ class Cues:
         for cue, node in zip(self.entries, nodes.tolist(), strict=True):
             pos = self.pos_tags.index(cue.pos) if cue.pos else slice(None)
             accepts[node, int(cue.match == WORDS) :, pos] |= _EXCEPTION if cue.match == NEVER else _CUE
-        return trie.table, accepts
+        sieve = np.zeros(_SIEVE + 1, np.bool_)
+        sieve[sheet.columns[col.CHARACTER, sheet.bounds[:, 0]] & _SIEVE] = True
+        return sieve, trie.table, accepts
 
 
 def _rows(path: Path | str, encoding: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -161,11 +165,12 @@ def _write_joints(columns: Array, joints: Array) -> None:
 
 
 @kernel
-def _find(table: Array, accepts: Array, codes: Array, columns: Array, hits: Array) -> int:
+def _find(sieve: Array, table: Array, accepts: Array, codes: Array, columns: Array, hits: Array) -> int:
     count = excepted = 0
     for first in range(columns.shape[1]):
-        symbol = _symbol(codes, columns, first)
-        node, last, end = child(table, 0, symbol) if symbol else 0, first, 0
+        if not sieve[columns[col.CHARACTER, first] & _SIEVE] or columns[col.CHARACTER, first] == 0:
+            continue
+        node, last, end = child(table, 0, _symbol(codes, columns, first)), first, 0
         while node:
             whole = np.int64(_opens(columns, first) and _closes(columns, last))
             found = accepts[node, whole, columns[col.POS, first]]

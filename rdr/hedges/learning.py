@@ -15,16 +15,21 @@ from rdr.hedges.sentences import Judged
 from rdr.text.lexicon import Lexicon
 
 FOLDS = 5
-GRID = [Settings(pressure, cost) for cost in (9, 6, 4, 3) for pressure in (1, 1.25, 1.5, 2)]
+GRID = [Settings(pressure, cost) for cost in (14, 9, 6, 4, 3) for pressure in (1, 1.25, 1.5, 2)]
 """The settings that give the shortest lists come first, and win near ties."""
 NEAR_TIE = 0.005
 """In F1. So small a gain is bought with rare cues, of which many are accidents that a reader would strike out."""
 
 
 def learn_cues(
-    documents: Iterable[Document], lexicon: Lexicon, base: Cues | None = None, *, by_pos: bool = False
+    documents: Iterable[Document],
+    lexicon: Lexicon,
+    base: Cues | None = None,
+    *,
+    by_pos: bool = False,
+    settings: Settings | None = None,
 ) -> Cues | None:
-    """Learn cues, with settings chosen by cross-validation on the same sentences; `None` if they teach none.
+    """Learn cues; `None` if the sentences teach none. By default, cross-validation on them chooses the `settings`.
 
     The `base` cues all stay, and new ones join them: a small corpus holds few of the hedges that they know.
     `by_pos` adds candidates that match only in words of one POS.
@@ -34,7 +39,7 @@ def learn_cues(
         return None
     base = base or Cues((), lexicon.pos_tags)
     candidates, covered, folds = Candidates.of(judged, by_pos), judged.holding(base), folds_of(judged.documents)
-    settings = _best_settings(candidates, judged.hedged, covered, folds)
+    settings = settings or best_settings(candidates, judged.hedged, covered, folds)
     chosen = select(candidates.holders, candidates.sizes, judged.hedged, covered, settings)
     learnt = replace(base, entries=tuple(candidates.cue(number, judged, lexicon.pos_tags) for number in chosen))
     found = replace(base, entries=base.entries + learnt.entries)
@@ -69,13 +74,15 @@ def folds_of(documents: list[Document]) -> Array:
     return (articles if len(numbers) >= FOLDS else np.arange(len(documents))) % FOLDS
 
 
-def _best_settings(candidates: Candidates, hedged: Array, covered: Array, folds: Array) -> Settings:
+def best_settings(candidates: Candidates, hedged: Array, covered: Array, folds: Array) -> Settings:
+    """Hold out each of the `folds` in turn. Sentences in fold -1 are only ever learnt from."""
     found = np.tile(covered, (len(GRID), 1))
-    for fold in range(FOLDS):
+    for fold in range(folds.max() + 1):
         held_out = folds == fold
         train, test = candidates.holders[:, ~held_out], candidates.holders[:, held_out]
         for row, settings in zip(found, GRID, strict=True):
             chosen = select(train, candidates.sizes, hedged[~held_out], covered[~held_out], settings)
             row[held_out] |= test[chosen].sum(0) > 0
+    found, hedged = found[:, folds >= 0], hedged[folds >= 0]
     f1 = 2 * (found & hedged).sum(1) / (found.sum(1) + hedged.sum())
     return GRID[(f1 >= f1.max() - NEAR_TIE).argmax()]
