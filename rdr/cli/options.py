@@ -13,7 +13,8 @@ Dictionary = Annotated[
 Corpora = Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Labelled files or folders, in any format.")]
 Encoding = Annotated[str | None, typer.Option("--encoding", help="The files' encoding, in place of detecting it.")]
 LabelMap = Annotated[
-    str | None, typer.Option("--label-map", metavar="OLD=NEW,...", help="Rename labels as they are read; OLD= drops one.")
+    str | None,
+    typer.Option("--label-map", metavar="OLD=NEW,...", help="Rename labels as they are read; OLD= drops one."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]

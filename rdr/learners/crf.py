@@ -10,11 +10,13 @@ from rdr.compiled.lanes import LANES, add_shorts
 from rdr.compiled.table import look_up
 from rdr.learners import lattice
 from rdr.learners.lattice import Spans
-from rdr.learners.templates import BLANK_ROWS, Features, write_keys
+from rdr.learners.templates import BLANK_ROWS, Features, Template, write_keys
 from rdr.text.sheet import MARGIN, Sheet
 
 UNIT = 1 / 512
 """Weights and scores are 16-bit multiples of this."""
+
+_UNLIKELY = -4.0
 
 LEAST_SCORE = 0.4
 """A span is worth keeping from about half of the F1 that is within reach."""
@@ -31,14 +33,29 @@ class Crf:
 
     @classmethod
     def of(cls, labels: tuple[str, ...], features: Features, weights: Array, transitions: Array) -> "Crf":
-        """Compile weights given as [row, tag] with O last, and leave out the keys that have none."""
+        """Compile weights given as [row, tag] against O, and leave out the keys that have none."""
         compiled = np.zeros((len(weights), lattice.padded(4 * len(labels))), np.int16)
-        compiled[:, : 4 * len(labels)] = np.round((weights[:, :-1] - weights[:, -1:]) / UNIT).clip(-32767, 32767)
+        compiled[:, : 4 * len(labels)] = np.round(weights / UNIT).clip(-32767, 32767)
         starts = features.first_rows
         used = np.diff(np.r_[0, np.cumsum(compiled.any(1))][starts]) > 0
         rows = np.r_[np.ones(BLANK_ROWS, np.bool_), np.repeat(used, np.diff(starts))]
         features = replace(features, keys=features.keys[used], owners=features.owners[used])
         return cls(labels, features, compiled[rows], transitions.astype(np.float32))
+
+    @classmethod
+    def blank(cls, labels: tuple[str, ...], templates: tuple[Template, ...]) -> "Crf":
+        """One that has learned nothing."""
+        tags = 4 * len(labels)
+        return cls.of(labels, Features.none(templates), np.zeros((BLANK_ROWS, tags)), np.zeros((tags + 1, tags + 1)))
+
+    def with_labels(self, labels: tuple[str, ...]) -> "Crf":
+        """The same for other labels: those it knows keep their weights, and new ones start out unlikely."""
+        known = [4 * self.labels.index(label) if label in self.labels else -4 for label in labels]
+        tags = np.r_[np.add.outer(known, range(4)).ravel(), 4 * len(self.labels)]
+        transitions = np.where(
+            (tags[:, None] < 0) | (tags < 0), _UNLIKELY * (tags < 0), self.transitions[tags][:, tags]
+        )
+        return Crf.of(labels, self.features, self.weights[:, tags[:-1]] * (tags[:-1] >= 0) * UNIT, transitions)
 
     @cached_property
     def steps(self) -> Array:

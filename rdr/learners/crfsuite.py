@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -16,19 +16,21 @@ from rdr.text.sheet import Sheet
 
 @dataclass(frozen=True)
 class CrfSettings:
-    algorithm: Literal["lbfgs", "l2sgd", "pa", "ap"] = "lbfgs"
     c1: float = 0.05
     c2: float = 0.1
     iterations: int = 100
-    least: int = 2
-    """How often a key must occur to get weights."""
 
 
 def fit_crf(
-    sheet: Sheet, spans: Array, labels: tuple[str, ...], templates: tuple[Template, ...], settings: CrfSettings
+    sheet: Sheet,
+    spans: Array,
+    labels: tuple[str, ...],
+    templates: tuple[Template, ...],
+    settings: CrfSettings,
+    least: int = 1,
 ) -> Crf:
-    """Learn the (first token, end, label) `spans`, which must not overlap."""
-    features = Features.none(templates).grown(sheet, settings.least)
+    """Learn the (first token, end, label) `spans`, which must not overlap, with the keys that occur at `least` so often."""
+    features = Features.none(templates).grown(sheet, least)
     tags = tags_of(spans, sheet.columns.shape[1], len(labels))
     return export(fit_library(features.rows(sheet), tags, sheet.bounds, settings), labels, features)
 
@@ -41,12 +43,11 @@ def attributes(rows: Array, bounds: Array) -> Iterator[list[list[bytes]]]:
 
 
 def fit_library(rows: Array, tags: Array, bounds: Array, settings: CrfSettings) -> Any:
-    penalties = {"lbfgs": {"c1": settings.c1, "c2": settings.c2}, "l2sgd": {"c2": settings.c2}}
     library = require("sklearn_crfsuite", "train").CRF(
-        algorithm=settings.algorithm,
+        c1=settings.c1,
+        c2=settings.c2,
         max_iterations=settings.iterations,
         all_possible_transitions=True,
-        **penalties.get(settings.algorithm, {}),
     )
     return library.fit(attributes(rows, bounds), (list(map(str, tags[s:e].tolist())) for s, e in bounds.tolist()))
 
@@ -60,4 +61,4 @@ def export(library: Any, labels: tuple[str, ...], features: Features) -> Crf:
     transitions[np.ix_(seen, seen)] = 0
     for table, found in ((weights, library.state_features_), (transitions, library.transition_features_)):
         table[tuple(np.array(list(found), int).reshape(-1, 2).T)] = list(found.values())
-    return Crf.of(labels, features, weights, transitions)
+    return Crf.of(labels, features, weights[:, :-1] - weights[:, -1:], transitions)

@@ -44,7 +44,8 @@ def steps_of(transitions: Array) -> Array:
     """M and its transpose, padded to whole vectors, each with a last row for the tags that may open (close)."""
     count = len(transitions)
     tag = np.arange(count)
-    opens, closes = (np.isin(tag % 4, parts) | (tag == count - 1) for parts in ((B, S), (E, S)))
+    part = np.where(tag == count - 1, S, tag % 4)  # O is a span of its own
+    opens, closes = (part == B) | (part == S), part >= E
     continues = np.outer(~closes, ~opens) & (tag[:, None] // 4 == tag // 4)
     weights = np.exp(transitions) * (np.outer(closes, opens) | continues)
     steps = np.zeros((2, count + 1, padded(count)), np.float32)
@@ -53,7 +54,7 @@ def steps_of(transitions: Array) -> Array:
 
 
 @step
-def _forward_backward(scores: Array, unit: float, steps: Array, start: int, length: int, work: Array) -> None:
+def forward_backward(scores: Array, unit: float, steps: Array, start: int, length: int, work: Array) -> None:
     """Fill `work[t]` with (eₜ / cₜ, αₜ, βₜ) for one sentence. `scores` are in `unit`s, against O's 0."""
     tags, width, stored = steps.shape[1] - 1, steps.shape[2], scores.shape[1]
     flat, backward = work.reshape(-1), (tags + 1) * width
@@ -107,7 +108,7 @@ def _times(flat: Array, vector: int, steps: Array, at: int) -> object:
     return (a + b) + (c + d)
 
 
-def _workspace(steps: Array, bounds: Array) -> Array:
+def workspace(steps: Array, bounds: Array) -> Array:
     return np.empty(((bounds[:, 1] - bounds[:, 0]).max(initial=0) + 1, 3, steps.shape[2]), np.float32)
 
 
@@ -115,7 +116,7 @@ def likely_spans(scores: Array, unit: float, steps: Array, bounds: Array, least:
     """Every span whose probability is at `least` so much, by first token. They may overlap."""
     room = int(len(scores) / least) + 1  # the spans that start at one token exclude each other
     rows, probabilities = np.empty((room, 3), np.int32), np.empty(room, np.float32)
-    count = _likely_spans(scores, unit, steps, bounds, least, _workspace(steps, bounds), rows, probabilities)
+    count = _likely_spans(scores, unit, steps, bounds, least, workspace(steps, bounds), rows, probabilities)
     return Spans(rows[:count], probabilities[:count])
 
 
@@ -126,7 +127,7 @@ def _likely_spans(
     count, outside = 0, steps.shape[1] - 2
     for sentence in range(len(bounds)):
         start, length = np.int64(bounds[sentence, 0]), np.int64(bounds[sentence, 1] - bounds[sentence, 0])
-        _forward_backward(scores, unit, steps, start, length, work)
+        forward_backward(scores, unit, steps, start, length, work)
         for first in range(length):
             if work[first, 1, outside] * work[first, 2, outside] > 1 - least:
                 continue
@@ -149,7 +150,7 @@ def _likely_spans(
 def marginals(scores: Array, unit: float, steps: Array, bounds: Array) -> Array:
     """[token, tag]: the probability of each tag; zeros between sentences."""
     probabilities = np.zeros((len(scores), steps.shape[1] - 1), np.float32)
-    _marginals(scores, unit, steps, bounds, _workspace(steps, bounds), probabilities)
+    _marginals(scores, unit, steps, bounds, workspace(steps, bounds), probabilities)
     return probabilities
 
 
@@ -157,7 +158,7 @@ def marginals(scores: Array, unit: float, steps: Array, bounds: Array) -> Array:
 def _marginals(scores: Array, unit: float, steps: Array, bounds: Array, work: Array, probabilities: Array) -> None:
     for sentence in range(len(bounds)):
         start, length = np.int64(bounds[sentence, 0]), np.int64(bounds[sentence, 1] - bounds[sentence, 0])
-        _forward_backward(scores, unit, steps, start, length, work)
+        forward_backward(scores, unit, steps, start, length, work)
         for t in range(length):
             for tag in range(probabilities.shape[1]):
                 probabilities[start + t, tag] = work[t, 1, tag] * work[t, 2, tag]

@@ -1,14 +1,16 @@
 """A linear model over keyed features, as compiled weights."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from rdr.compiled.kernel import Array, kernel
 from rdr.compiled.table import look_up_all, table_of
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
 
 
 class Vectors(NamedTuple):
@@ -24,19 +26,27 @@ class Linear:
     keys: Array
     weights: Array
     """float32, [1 + key, output]; row 0, for unknown keys, is zeros."""
+    bias: Array
 
     @classmethod
-    def of(cls, keys: Array, weights: Array) -> "Linear":
+    def of(cls, keys: Array, weights: Array, bias: Array) -> "Linear":
         """From [key, output] weights; those of a repeated key add up."""
         keys, which = np.unique(keys, return_inverse=True)
         summed = np.zeros((len(keys), weights.shape[1]), np.float32)
         np.add.at(summed, which, weights)
         used = summed.any(1)
-        return cls(keys[used], np.vstack([np.zeros((1, weights.shape[1]), np.float32), summed[used]]))
+        return cls(
+            keys[used], np.vstack([np.zeros((1, weights.shape[1]), np.float32), summed[used]]), bias.astype(np.float32)
+        )
 
-    @classmethod
-    def sum(cls, models: Sequence["Linear"]) -> "Linear":
-        return cls.of(np.concatenate([m.keys for m in models]), np.concatenate([m.weights[1:] for m in models]))
+    def plus(self, keys: Array, weights: Array) -> "Linear":
+        return Linear.of(np.r_[self.keys, keys], np.vstack([self.weights[1:], weights]), self.bias)
+
+    def widened(self, outputs: int) -> "Linear":
+        """With further outputs, which start out unlikely."""
+        more = outputs - len(self.bias)
+        bias = np.pad(self.bias, (0, more), constant_values=self.bias[0] - 2)
+        return Linear(self.keys, np.hstack([self.weights, *[self.weights[:, :1]] * more]), bias)
 
     @cached_property
     def table(self) -> Array:
@@ -51,7 +61,17 @@ class Linear:
         """[vector, output]."""
         scores = np.empty((len(vectors.bounds) - 1, self.weights.shape[1]), np.float32)
         _multiply(self.rows(vectors.keys), vectors.values, vectors.bounds, self.weights, scores)
-        return scores
+        return scores + self.bias
+
+
+def matrix_of(vectors: Vectors, least: int) -> tuple["csr_matrix", Array]:
+    """The vectors as a matrix over the keys that occur at `least` so often, and those keys."""
+    from scipy.sparse import csr_matrix  # only training waits for SciPy
+
+    keys, columns, counts = np.unique(vectors.keys, return_inverse=True, return_counts=True)
+    matrix = csr_matrix((vectors.values.astype(float), columns, vectors.bounds))[:, counts >= least]
+    matrix.sum_duplicates()
+    return matrix, keys[counts >= least]
 
 
 @kernel

@@ -2,42 +2,27 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from rdr.compiled.kernel import Array, kernel, step
 from rdr.compiled.table import mix, symbol
-from rdr.entities.mentions import END, FIRST, LABEL, PARENT, Mentions
+from rdr.entities.mentions import END, FIRST, LABEL, PARENT
 from rdr.learners.linear import Vectors
 from rdr.relations import candidates as pair
 from rdr.relations import templates as part
-from rdr.relations.layers import ENTITIES, Layers
+from rdr.relations.layers import ENTITIES, Layers, Scene
 from rdr.relations.templates import LENGTH, NUMBER, PARTS, PairTemplate
-from rdr.text.lexicon import Lexicon
-from rdr.text.sheet import Sheet
 
 SUBJECT_FIRST, OBJECT_FIRST, CONTAINS = range(3)
 _LONGEST_QUOTE = 128
 
 
-class Scene(NamedTuple):
-    """A batch's sentences with their entities in place."""
-
-    sheet: Sheet
-    mentions: Mentions
-    layers: Layers
-
-    @classmethod
-    def of(cls, sheet: Sheet, mentions: Mentions, lexicon: Lexicon) -> "Scene":
-        return cls(sheet, mentions, Layers.of(sheet, mentions, lexicon))
-
-    def edges(self, pairs: Array) -> Array:
-        """int32, [pair, edge]: the first token and the end of each part, then the two types and the direction."""
-        edges = np.empty((len(pairs), 2 * PARTS + 3), np.int32)
-        symbols = np.array([symbol(label) for label in self.mentions.labels], np.int32)
-        _find_edges(pairs, self.mentions.rows, symbols, self.sheet.bounds, self.layers.clauses, edges)
-        return edges
+def edges_of(scene: Scene, pairs: Array) -> Array:
+    """int32, [pair, edge]: the first token and the end of each part, then the two types and the direction."""
+    edges = np.empty((len(pairs), 2 * PARTS + 3), np.int32)
+    _find_edges(pairs, scene.mentions.rows, scene.layers.symbols, scene.sheet.bounds, scene.layers.clauses, edges)
+    return edges
 
 
 @dataclass(frozen=True)

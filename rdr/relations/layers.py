@@ -1,10 +1,10 @@
 """A sentence told several ways, from its characters to its bare outline, for the pair features to quote.
 
-    CHARACTERS  澜 溪 科 技 ( L X ) 前 董 事 长 岑 远 舟 昨 天 辞 职 。
-    MASKED      <nt>               前 董 事 长 <nr>     昨 天 辞 职 。
-    WORDS       <nt>               前 <post>   <nr>     昨天  辞职  。
-    OUTLINE     <nt>               …  <post>   <nr>     …     <v>   。
-    FRAME       <nt>                           <nr>                 。
+CHARACTERS  澜 溪 科 技 ( L X ) 前 董 事 长 岑 远 舟 昨 天 辞 职 。
+MASKED      <nt>               前 董 事 长 <nr>     昨 天 辞 职 。
+WORDS       <nt>               前 <post>   <nr>     昨天  辞职  。
+OUTLINE     <nt>               …  <post>   <nr>     …     <v>   。
+FRAME       <nt>                           <nr>                 。
 """
 
 from typing import NamedTuple
@@ -37,6 +37,8 @@ class Layers(NamedTuple):
     """[token, (start, end)] of the stretch between pauses that it is in."""
     glosses: Array
     """Per mention: whether it only spells another way the name before its brackets."""
+    symbols: Array
+    """The unit that stands for each entity label."""
 
     @classmethod
     def of(cls, sheet: Sheet, mentions: Mentions, lexicon: Lexicon) -> "Layers":
@@ -46,11 +48,23 @@ class Layers(NamedTuple):
             np.empty((LAYERS, size), np.int32),
             np.empty((size, 2), np.int32),
             np.zeros(len(mentions.rows), np.bool_),
+            np.array([symbol(label) for label in mentions.labels], np.int32),
         )
-        symbols = np.array([symbol(label) for label in mentions.labels], np.int32)
         verb = lexicon.pos_tags.index("v")
-        _retell(*sheet, mentions.rows, symbols, verb, np.zeros((2, LAYERS), np.int32), *layers)
+        _retell(*sheet, mentions.rows, verb, np.zeros((2, LAYERS), np.int32), *layers)
         return layers
+
+
+class Scene(NamedTuple):
+    """A batch's sentences with their entities in place."""
+
+    sheet: Sheet
+    mentions: Mentions
+    layers: Layers
+
+    @classmethod
+    def of(cls, sheet: Sheet, mentions: Mentions, lexicon: Lexicon) -> "Scene":
+        return cls(sheet, mentions, Layers.of(sheet, mentions, lexicon))
 
 
 @step
@@ -78,13 +92,13 @@ def _retell(
     columns: Array,
     bounds: Array,
     rows: Array,
-    symbols: Array,
     verb: int,
     work: Array,
     units: Array,
     positions: Array,
     clauses: Array,
     glosses: Array,
+    symbols: Array,
 ) -> None:
     count, unit = work[0], work[1]  # per layer: the units so far, and this token's (-1: it starts none)
     mention, covered, clause = np.int64(0), np.int64(0), 0
@@ -101,7 +115,10 @@ def _retell(
             opens = columns[col.PART, token] & 3 < 2 or token == covered
             for layer in range(LAYERS):
                 unit[layer] = symbols[rows[mention, LABEL]] if entity else -1
-            unit[CHARACTERS], unit[POS] = character, columns[col.POS, token] + (character > 0) if opens or entity else -1
+            unit[CHARACTERS], unit[POS] = (
+                character,
+                columns[col.POS, token] + (character > 0) if opens or entity else -1,
+            )
             if entity:
                 covered = _gloss_end(columns, rows, mention, glosses)
             elif token >= covered:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from rdr.relations.layers import CHARACTERS, CLUSTERS, ENTITIES, FRAME, MASKED, OUTLINE, POS, WORDS
 
 # The stretches of a sentence that a template can start from. Stored templates name them by number.
-FIRST, SECOND, SUBJECT, OBJECT, BETWEEN, SENTENCE, FIRST_CLAUSE, SECOND_CLAUSE, OBJECT_CLAUSE, TITLE = range(PARTS := 10)
+FIRST, SECOND, SUBJECT, OBJECT, BETWEEN, SENTENCE, FIRST_CLAUSE, SECOND_CLAUSE, OBJECT_CLAUSE, TITLE = range(
+    PARTS := 10
+)
 
 # How a template reads its first quote; a positive number means each run of that many units.
 WHOLE, LENGTH, NUMBER = 0, -1, -2
@@ -91,13 +93,21 @@ DEFAULT = (
     _of("entities before the pair", leading(SENTENCE, FIRST, ENTITIES)),
     *(
         _of(f"{unit} {side.__name__} the {role}", side(part, layer, size))
-        for unit, layer, size in (("word", WORDS, 1), ("two words", WORDS, 2), ("cluster", CLUSTERS, 1), ("outline", OUTLINE, 3))
+        for unit, layer, size in (
+            ("word", WORDS, 1),
+            ("two words", WORDS, 2),
+            ("cluster", CLUSTERS, 1),
+            ("outline", OUTLINE, 3),
+        )
         for role, part in _ROLES
         for side in (before, after)
     ),
     *(
         _of(f"{unit} {side.__name__} the {role}, with the {shape} between", side(part, layer, size), quote)
-        for unit, layer, size, shape, quote in (("word", WORDS, 1, "entities", _ENTITIES), ("outline", OUTLINE, 2, "marks", _FRAME))
+        for unit, layer, size, shape, quote in (
+            ("word", WORDS, 1, "entities", _ENTITIES),
+            ("outline", OUTLINE, 2, "marks", _FRAME),
+        )
         for role, part in _ROLES
         for side in (before, after)
     ),

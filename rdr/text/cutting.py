@@ -66,7 +66,9 @@ def _cut(codes: Array, joined: Array, spans: Array) -> int:
             # A mark that runs on into a Latin word is part of an address, as in `page?id=3`.
             stop = code == _FULL_STOP or (code in _STOPS and not (is_latin(codes[end]) and is_latin(codes[end - 2])))
             if (stop or dot) and end - title >= _LONGEST_TITLE:
-                while end < size and (codes[end] in _STOPS or codes[end] in _CLOSERS or (quoted and codes[end] == _QUOTE)):
+                while end < size and (
+                    codes[end] in _STOPS or codes[end] in _CLOSERS or (quoted and codes[end] == _QUOTE)
+                ):
                     end += 1
                 if end == size or not (joined[end] or (codes[end] != BLANK and codes[end] in _PAUSES)):
                     break

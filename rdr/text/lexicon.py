@@ -1,4 +1,4 @@
-"""What is known of words before any sentence is read: jieba's dictionary, clusters, names and job titles."""
+"""What is known of words before any sentence is read: jieba's dictionary, clusters and job titles."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from rdr.text.folding import fold, folded_codes
 from rdr.text.sheet import Sheet, tokenise
 
 # The facts about an entry; 0 is "none".
-COST, POS, WORD_CLUSTER, GRAM_CLUSTER, NAME, POST = range(FACTS := 6)
+COST, POS, WORD_CLUSTER, GRAM_CLUSTER, POST = range(FACTS := 5)
 _UNKNOWN_COST = 190  # tenths of -log(probability), as for a word seen less than once
 SINGLE, FIRST, MIDDLE, LAST = range(4)
 
@@ -81,9 +81,9 @@ def _part(token: int, first: int, end: int) -> int:
 @kernel
 def _annotate(table: Array, facts: Array, columns: Array, bounds: Array) -> None:
     size = columns.shape[1]
-    # Per token: the cheapest way to cut the rest of the sentence into words, and the longest name and post from here.
+    # Per token: the cheapest way to cut the rest of the sentence into words, and the longest job title from here.
     rest, word_end, word = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
-    name_end, post_end, post = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
+    post_end, post = np.zeros(size, np.int32), np.zeros(size, np.int32)
     for sentence in range(len(bounds)):
         start, stop = np.int64(bounds[sentence, 0]), np.int64(bounds[sentence, 1])
         for first in range(stop - 1, start - 1, -1):
@@ -102,17 +102,11 @@ def _annotate(table: Array, facts: Array, columns: Array, bounds: Array) -> None
                 if facts[node, COST]:
                     if facts[node, COST] + rest[end] <= rest[first]:
                         rest[first], word_end[first], word[first] = facts[node, COST] + rest[end], end, node
-                    if length > 1:
-                        kind = facts[node, POS] * 8 + min(length, 5)
-                        columns[col.OPENING, first] = columns[col.CLOSING, end - 1] = kind
-                if facts[node, NAME]:
-                    kind = facts[node, NAME] * 8 + min(length, 5)
-                    name_end[first], columns[col.NAME_OPENING, first], columns[col.NAME_CLOSING, end - 1] = end, kind, kind
                 if facts[node, POST]:
                     post_end[first], post[first] = end, facts[node, POST]
                 if columns[col.SHAPE, end] == -col.HAN and abs(columns[col.SHAPE, end - 1]) == col.HAN:
                     break  # a blank between Chinese characters parts words
-        next_word = next_name = next_post = start
+        next_word = next_post = start
         for first in range(start, stop):
             if first == next_word:
                 next_word, node, shape = np.int64(word_end[first]), word[first], abs(columns[col.SHAPE, first])
@@ -121,10 +115,6 @@ def _annotate(table: Array, facts: Array, columns: Array, bounds: Array) -> None
                     columns[col.WORD, token] = -node if next_word - first > 1 else columns[col.CHARACTER, first]
                     columns[col.PART, token] = _part(token, first, next_word) + 4 * min(next_word - first, 4)
                     columns[col.POS, token], columns[col.WORD_CLUSTER, token] = pos, facts[node, WORD_CLUSTER]
-            if first >= next_name and name_end[first]:
-                next_name = np.int64(name_end[first])
-                for token in range(first, next_name):
-                    columns[col.NAME, token] = columns[col.NAME_OPENING, first] * 4 + _part(token, first, next_name)
             if first >= next_post and post_end[first]:
                 next_post = np.int64(post_end[first])
                 for token in range(first, next_post):

@@ -35,13 +35,8 @@ MARGIN = 3
     WORD_CLUSTER,
     CHARACTER_CLUSTER,
     PAIR_CLUSTER,  # of this token and the next
-    OPENING,  # the POS and length of the longest word that starts here
-    CLOSING,  # ... and that ends here
-    NAME,  # the kind of the known name that the token is part of, and where in it
-    NAME_OPENING,
-    NAME_CLOSING,
     POST,  # the kind of the known job title that the token is part of, and where in it
-) = range(COLUMNS := 17)
+) = range(COLUMNS := 12)
 
 HAN, NUMBER, LOWER, CAPITALISED, UPPER, INITIAL = range(1, 7)
 _OPENERS, _CLOSERS = tuple(map(ord, "(《“【")), tuple(map(ord, ")》”】"))

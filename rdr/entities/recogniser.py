@@ -1,0 +1,79 @@
+"""The entity stage at prediction: from a sheet to its mentions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdr.compiled.kernel import Array
+from rdr.entities import short_forms
+from rdr.entities.echoes import CONCEIVABLE, with_echoes
+from rdr.entities.mentions import END, FIRST, LABEL, Mentions
+from rdr.learners.crf import LEAST_SCORE, Crf
+from rdr.learners.lattice import Spans, best_apart
+from rdr.text.batch import Batch
+from rdr.text.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Nesting:
+    """A second CRF, which reads each entity of the `containers` labels as a sentence."""
+
+    containers: tuple[str, ...]
+    crf: Crf
+
+    def find(self, sheet: Sheet, outer: Spans, labels: tuple[str, ...]) -> Spans:
+        outer = outer.where(np.array([label in self.containers for label in labels])[outer.rows[:, LABEL]])
+        names = sheet.excerpt(outer.rows)
+        rows, scores = self.crf.spans(names)
+        owner = names.sentence_of(rows[:, FIRST])
+        rows[:, :LABEL] += outer.rows[owner, :1] - names.bounds[owner, :1]
+        rows[:, LABEL] = np.array([labels.index(label) for label in self.crf.labels])[rows[:, LABEL]]
+        part = (rows[:, :LABEL] != outer.rows[owner, :LABEL]).any(1)
+        return Spans(rows, scores * outer.scores[owner]).where(part)
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    crf: Crf
+    nesting: Nesting | None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.crf.labels + (self.nesting.crf.labels if self.nesting else ())))
+
+    def find(self, batch: Batch, sheet: Sheet, given: Spans | None, labels: tuple[str, ...]) -> Mentions:
+        """`given` spans always stand. `labels` are this model's, followed by any others that they have."""
+        size = sheet.columns.shape[1]
+        spans = self.crf.likely_spans(sheet, CONCEIVABLE)
+        spans = _joined(spans, short_forms.declared(spans.where(spans.scores > 0.5), batch, sheet))
+        spans = with_echoes(spans, batch, sheet)
+        outer = spans.where(best_apart(spans, size, LEAST_SCORE))
+        if given is not None:
+            held = self._held(given, outer, labels, size)
+            outer = _first_apart(given.where(~held), outer, size)
+        if self.nesting:
+            inner = self.nesting.find(sheet, outer, labels)
+            outer = _joined(outer, inner if given is None else _first_apart(given.where(held), inner, size))
+        return Mentions.of(outer, labels)[0]
+
+    def _held(self, given: Spans, outer: Spans, labels: tuple[str, ...], size: int) -> Array:
+        """Which given spans nest in a name that the model found: listing 宁波 must not cost 宁波大学."""
+        if not self.nesting:
+            return np.zeros(len(given.rows), np.bool_)
+        nests = np.array([label in self.nesting.crf.labels for label in labels])[given.rows[:, LABEL]]
+        around = np.zeros((size, 2), np.int32)
+        for first, end, label in outer.rows.tolist():
+            if labels[label] in self.nesting.containers:
+                around[first:end] = first, end
+        around = around[given.rows[:, FIRST]]
+        return nests & (given.rows[:, END] <= around[:, END]) & (given.rows[:, :LABEL] != around).any(1)
+
+
+def _joined(one: Spans, other: Spans) -> Spans:
+    return Spans(np.concatenate([one.rows, other.rows]), np.concatenate([one.scores, other.scores]))
+
+
+def _first_apart(first: Spans, rest: Spans, size: int) -> Spans:
+    """All of `first`, whose scores are 1, and those of the `rest` that overlap none of them."""
+    spans = _joined(first, rest)
+    return spans.where(best_apart(spans, size, 0))

@@ -1,0 +1,100 @@
+"""Short forms that the text itself gives, in brackets after a name: `（下称“澜溪”）`, `（Lanxi Tech）`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from rdr.compiled.kernel import Array
+from rdr.document import Entity
+from rdr.learners.lattice import Spans
+from rdr.text.batch import Batch
+from rdr.text.sheet import Sheet
+
+_CUE = r"(?:以下|下文?|后文|英文|中文|证券|股票)?(?:[简又亦]?称|缩写)[为作]?:? ?"
+# The brackets may say something else first, such as a stock code or the Latin name.
+_DECLARED = re.compile(
+    rf"""\((?:[^()\n]{{0,80}}?[,;] ?)?{_CUE}[“"‘']?([^()“”"‘’',;、或\n]{{2,40}}?)[”"’']? ?[),;、或]"""
+)
+_BRACKETS = re.compile(r"\([^()\n]{2,140}\)")
+_LEAD = re.compile(rf"""(?:^\( ?|[,;] ?|{_CUE}|[”"] ?[或、] ?)[“"‘']?$""")
+_TRAIL = re.compile(r"""[”"’']? ?[),;、或]""")
+_HAN = re.compile("[\u3400-\u9fff]")
+_GENERIC = re.compile(
+    "[本该贵我]?(?:上市|标的|目标|控股|合资|子|总|分)?(?:公司|集团|银行|行|企业|基金|中心|学校|医院|协会|委员会)"
+)
+
+
+def declared(spans: Spans, batch: Batch, sheet: Sheet) -> Spans:
+    """The short forms that are declared for any of these spans, with that span's label and score."""
+    found = [match for match in _DECLARED.finditer(batch.folded) if not _GENERIC.fullmatch(match[1])]
+    if not found:
+        return spans.where(np.zeros(0, int))
+    starts, ends = sheet.offsets(spans.rows)
+    ending_at = {end: span for span, end in enumerate(ends.tolist())}
+    owners, offsets = [], []
+    for match in found:
+        span = ending_at.get(_name_end(batch.folded, match.start()))
+        if span is not None and match[1].strip() and _can_stand_for(match[1], batch.folded[starts[span] : ends[span]]):
+            owners.append(span)
+            offsets.append(match.span(1))
+    tokens: Array = sheet.tokens(np.array(offsets, int).reshape(-1, 2))
+    return Spans(np.c_[tokens, spans.rows[owners, 2]], spans.scores[owners])
+
+
+def linked(entities: tuple[Entity, ...], folded: str, shift: int, first_index: int) -> tuple[Entity, ...]:
+    """The entities, with every mention of a short form pointing at its full name.
+
+    `folded` is their text from the offset `shift` on, and `first_index` the first one's index in the document.
+    """
+    if "(" not in folded:
+        return entities
+    full_names: dict[tuple[str, str], int | None] = {}
+    for short, full in _pairs(entities, folded, shift):
+        name = short.label, folded[short.start - shift : short.end - shift]
+        known = full_names.setdefault(name, full)
+        if known is not None and entities[known].text != entities[full].text:
+            full_names[name] = None  # given to two names: no guess
+    if not full_names:
+        return entities
+    names = (full_names.get((e.label, folded[e.start - shift : e.end - shift])) for e in entities)
+    return tuple(
+        e if full is None else replace(e, same_as=first_index + full) for e, full in zip(entities, names, strict=True)
+    )
+
+
+def _pairs(entities: Sequence[Entity], folded: str, shift: int) -> Iterator[tuple[Entity, int]]:
+    """Each short form in brackets, with the index of the name before them."""
+    ending_at = {entities[index].end - shift: index for index in reversed(range(len(entities)))}
+    for brackets in _BRACKETS.finditer(folded):
+        if (index := ending_at.get(_name_end(folded, brackets.start()))) is None:
+            continue
+        full = entities[index]
+        name = folded[full.start - shift : full.end - shift]
+        for short in map(entities.__getitem__, range(index + 1, len(entities))):
+            start, end = short.start - shift, short.end - shift
+            if end >= brackets.end():
+                break
+            if short.label != full.label or folded[start:end] == name or not _TRAIL.match(folded, end):
+                continue
+            if (lead := _LEAD.search(folded[brackets.start() : start])) and (
+                _HAN.search(lead[0]) or _is_spelling(folded[start:end], name)
+            ):
+                yield short, index
+
+
+def _name_end(folded: str, bracket: int) -> int:
+    """Where a name before this bracket would end."""
+    return bracket - (folded[bracket - 1 : bracket] in (" ", "”", "》"))
+
+
+def _can_stand_for(short: str, full: str) -> bool:
+    """Whether it is a name at all: `甲方` and `发行人` are declared in the same words."""
+    return len(set(short) & set(full)) >= 2 or not (_HAN.search(short) and _HAN.search(full))
+
+
+def _is_spelling(short: str, full: str) -> bool:
+    """With no word to say so, only another script or a plain abbreviation is the same name."""
+    letters = iter(full)
+    return bool(_HAN.search(short)) != bool(_HAN.search(full)) or all(letter in letters for letter in short)

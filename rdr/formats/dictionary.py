@@ -1,0 +1,47 @@
+"""A user's dictionary: lines of `name<TAB>label`."""
+
+import csv
+from pathlib import Path
+
+from rdr.errors import CorpusError, InputError
+from rdr.formats import files
+from rdr.formats.corpus.labels import standard
+
+_SEPARATORS = "\t,;，|"  # spreadsheets save with the others
+_HEADINGS = {"label", "type", "tag", "类型", "类别", "标签", "類型", "類別", "標籤"}
+_HEADER_WITHIN = 10
+
+
+def read_dictionary(path: Path | str) -> dict[str, str]:
+    """Each name's label. A header, and a title above it, are passed over."""
+    lines = list(files.read_lines(path))
+    sample = lines[:200]
+    separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in sample))
+    # With tabs, quotation marks are part of the name.
+    rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL)
+    entries: dict[str, str] = {}
+    labels: dict[str, str] = {}
+    faults: list[InputError] = []
+
+    def fault(problem: str) -> None:
+        faults.append(InputError(problem, files.place(path, f"line {rows.line_num}")))
+
+    try:
+        for row in rows:
+            cells = list(filter(None, map(str.strip, row)))
+            if len(cells) == 2 and not entries and rows.line_num <= _HEADER_WITHIN and cells[1].lower() in _HEADINGS:
+                faults.clear()
+            elif len(cells) == 2:
+                name, label = cells
+                label = labels.get(label) or labels.setdefault(label, standard(label))
+                if entries.setdefault(name, label) != label:
+                    fault(f"{name} is {label} here, but {entries[name]} above. Keep one of the two lines")
+            elif cells:
+                fault("this is not a name and a label. Write them with one tab between, as in 澜溪科技<TAB>nt")
+            if len(faults) == 100:
+                break
+    except csv.Error:
+        fault("this line is too long for a name, or opens a quotation mark that is never closed")
+    if faults:
+        raise CorpusError(faults)
+    return entries
