@@ -56,10 +56,7 @@ def _read_one(path: Path, encoding: str | None) -> Reading:
 
 
 def _annotate(doc: Document, lines: Sequence[str], path: Path) -> Reading:
-    # Copying a collection can turn its line ends into CRLF, and brat counts a byte order mark: the mentions tell.
-    spellings = dict.fromkeys((doc.text, doc.text.replace("\r\n", "\n"), "\ufeff" + doc.text))
-    mentions = [(m[3].split(), m[4]) for m in map(_ENTITY.fullmatch, lines) if m]
-    text = max(spellings, key=lambda text: sum(text[int(at[0]) : int(at[-1])] == said for at, said in mentions))
+    text = _as_labelled(doc.text, lines)
     found: dict[str, Entity] = {}
     arrows: dict[str, links.Link] = {}
     broken, faults = set(), {}
@@ -84,6 +81,15 @@ def _annotate(doc: Document, lines: Sequence[str], path: Path) -> Reading:
             faults[number] = InputError(fault.problem, place(path, f"line {number}"))
     yield from (faults[number] for number in sorted(faults))
     yield Document(text, doc.id, *links.join(found, list(arrows.values())))
+
+
+def _as_labelled(text: str, lines: Sequence[str]) -> str:
+    """Copying a collection can turn its line ends into CRLF, and brat counts a byte order mark: the mentions tell."""
+    mentions = [(m[3].split(), m[4] or "") for m in map(_ENTITY.fullmatch, lines) if m]
+    return max(
+        (text, text.replace("\r\n", "\n"), "\ufeff" + text),
+        key=lambda text: sum(links.agrees(text[int(at[0]) : int(at[-1])], said) for at, said in mentions),
+    )
 
 
 def _entity(text: str, match: re.Match[str]) -> Entity:

@@ -14,6 +14,8 @@ TAG = re.compile(r"[Oo]|([BIMESLUbimeslu])[-_](\S+)")
 ARTICLE_START = "-DOCSTART-"
 
 _FIELD = re.compile(r"[^ \t]+")
+_SPREADSHEET_ROW = re.compile(r'(?:"((?:[^"]|"")+)"|(.[^,;\t]*))[,;\t]"?([^,;"\s]+)"?')
+_HEADINGS = ("tag", "tags", "label", "labels", "ner", "标签")
 _NUMBERED = re.compile(r"(.\D*)(\d+)")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -33,6 +35,8 @@ def read_blocks(path: Path, encoding: str | None = None) -> Iterator[Block]:
     first = article = 0
     for number, line in enumerate(read_lines(path, encoding, errors="surrogatepass"), 1):
         row = fields(line)
+        if not rows and _is_heading(row):
+            continue
         if row and row[0] != ARTICLE_START:
             if not rows:
                 first = number
@@ -48,11 +52,22 @@ def read_blocks(path: Path, encoding: str | None = None) -> Iterator[Block]:
 
 def fields(line: str) -> list[str]:
     row = line.split()
+    if len(row) == 1 or line.endswith('"') or line.startswith(" ,"):
+        if saved := _SPREADSHEET_ROW.fullmatch(line.rstrip()):
+            return [saved[1].replace('""', '"') if saved[1] else saved[2], saved[3]]
+        if not line.strip(',;" \t'):
+            return []
     if len(row) == 1:  # the token may be a blank itself
         row = _FIELD.findall(line.rstrip())
         if len(row) == 1 and line[0] in " \t":
             row.insert(0, line[0])
     return row
+
+
+def _is_heading(row: Sequence[str]) -> bool:
+    """A `# comment`, or the columns' names."""
+    comment = len(row) > 2 and row[0] == "#"
+    return bool(row) and (comment or row[-1].lower() in _HEADINGS) and not TAG.fullmatch(row[-1])
 
 
 def spans(tags: Sequence[str]) -> list[tuple[int, int, str]]:
@@ -69,9 +84,11 @@ def spans(tags: Sequence[str]) -> list[tuple[int, int, str]]:
         if not (match := TAG.fullmatch(tag)):
             raise ValueError(f"'{tag}' is not a tag")
         position, label = match[1].upper(), match[2]
-        start = found.pop()[0] if label == open_label and position in "IMEL" else index
+        start = index
+        if label.lower() == open_label and position in "IMEL":
+            start, _, label = found.pop()
         found.append((start, index + 1, label))
-        open_label = None if position in "ESLU" else label
+        open_label = None if position in "ESLU" else label.lower()
     return found
 
 

@@ -31,19 +31,20 @@ def detect(path: Path, encoding: str | None) -> str:
     kind = suffix(path)
     if kind == ".ann" or (kind == ".txt" and brat.partner(path, ".ann")):
         return "brat"
-    if kind in tables.SUFFIXES and kind != ".tsv":
+    if kind in (".xlsx", ".parquet"):
         return _table(path, encoding)
     written = (line for line in read_lines(path, encoding, errors="surrogatepass") if line.strip())
     head = list(islice(written, _SAMPLE))
+    rows = list(map(columns.fields, head))
+    tagged = _mostly([len(row) > 1 and bool(columns.TAG.fullmatch(row[-1])) for row in rows if row])
+    if kind in tables.SUFFIXES:
+        return "bio" if tagged else _table(path, encoding)
     if kind in (".json", ".jsonl", ".ndjson") or (head and _JSON.match(head[0])):
         return _tool(path, encoding)
-    if head and head[0].startswith(inline.HEADER):
+    if head and inline.HEADER.match(head[0]):
         return "inline"
-    rows = list(map(columns.fields, head))
-    if _mostly([len(row) > 1 and bool(columns.TAG.fullmatch(row[-1])) for row in rows]):
+    if tagged:
         return "bio"
-    if kind == ".tsv":
-        return _table(path, encoding)
     if head and head[0].startswith(",".join(pairs.COLUMNS)):
         return "pairs"
     if _mostly([bool(peoples_daily.WORD.fullmatch(word)) for row in rows for word in row]):

@@ -10,14 +10,14 @@ from pathlib import Path
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from rdr.document import NO_RELATION, Document, Entity, Relation, Sentence
+from rdr.document import Document, Entity, Relation, Sentence
 from rdr.errors import InputError
 from rdr.formats.corpus import brackets
 from rdr.formats.corpus.marks import ASPECTS, FLAGS, Reading, keep_judged, marked
 from rdr.formats.corpus.mentions import Mentions, Word, quote, words
 from rdr.formats.files import place, read_lines
 
-HEADER = "# judged:"
+HEADER = re.compile(r"#\s*judged\s*[:：]", re.IGNORECASE)
 
 _TAGGED_TEXT = re.compile(r"(?:[^\\|]+|\\.?)*+")
 # A relation after a full-width bar, or after none.
@@ -28,8 +28,8 @@ def read(path: Path, encoding: str | None) -> Reading:
     parsed, judged = [], set()
     for number, line in enumerate(read_lines(path, encoding), 1):
         try:
-            if line.startswith(HEADER):
-                judged |= _aspects(line.removeprefix(HEADER).replace(",", " ").split())
+            if header := HEADER.match(line):
+                judged |= _aspects(re.findall(r"[^\s,，]+", line[header.end() :].lower()))
             elif line.strip() and not is_comment(line):
                 parsed.append(_parse(line))
         except InputError as fault:
@@ -99,7 +99,7 @@ def _parse(line: str) -> tuple[Document, set[str]]:
     return replace(
         doc,
         entities=tuple(linked.values()),
-        relations=tuple(relation for relation in kept if relation.label != NO_RELATION),
+        relations=tuple(kept),
         sentences=(Sentence(0, len(text), hedged),),
     ), unjudged
 
@@ -118,7 +118,7 @@ def _relation(clause: Sequence[Word], mentions: Mentions) -> Relation:
 
 def render(docs: Sequence[Document]) -> Iterator[str]:
     judged = [aspect for aspect in ASPECTS if any(_judges(doc, aspect) for doc in docs)]
-    yield f"{HEADER} {', '.join(judged)}"
+    yield f"# judged: {', '.join(judged)}"
     yield from (_line(doc, judged) for doc in docs if doc.text)
 
 

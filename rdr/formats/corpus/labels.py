@@ -6,8 +6,9 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from rdr.document import Document, Entity
+from rdr.document import NO_RELATION, Document, Entity
 from rdr.errors import InputError
+from rdr.formats.tables.cells import plain_name
 
 _USUAL_NAMES = {
     "nr": ("nr", "per", "person"),
@@ -17,11 +18,19 @@ _USUAL_NAMES = {
 }
 # Weibo's `.NAM` marks a name. Its `.NOM` marks a common noun (妈妈), which is not one of our entities.
 _STANDARD = {name + kind: label for label, names in _USUAL_NAMES.items() for name in names for kind in ("", ".nam")}
+_STANDARD_RELATIONS = {
+    name.replace("-", gap): name for name in ("chief", "employee", "located-in", NO_RELATION) for gap in "-_ "
+}
 
 
 @cache
 def standard(label: str) -> str:
-    return _STANDARD.get(label.lower(), label)
+    return _STANDARD.get(plain_name(label), label.strip())
+
+
+@cache
+def standard_relation(label: str) -> str:
+    return _STANDARD_RELATIONS.get(plain_name(label), label.strip())
 
 
 def parse_map(label_map: str | Mapping[str, str | None] | None) -> dict[str, str]:
@@ -47,8 +56,14 @@ def _entity_label(label: str, renames: Mapping[str, str]) -> str:
 
 
 def relabel(doc: Document, renames: Mapping[str, str]) -> Document:
-    """Apply the usual names and `renames`. A dropped entity takes its relations with it."""
-    if not doc.entities or (not renames and all(standard(e.label) == e.label for e in doc.entities)):
+    """Apply the usual names and `renames`. A dropped entity takes its relations with it.
+
+    A `no-relation` is dropped too: every pair that is not listed has none.
+    """
+    usual = all(standard(e.label) == e.label for e in doc.entities or ()) and all(
+        standard_relation(r.label) == r.label != NO_RELATION for r in doc.relations or ()
+    )
+    if not doc.entities or (usual and not renames):
         return doc
     kept: dict[tuple[int, int, str], int] = {}  # two labels may become one
     moved: dict[int, int] = {}
@@ -63,6 +78,8 @@ def relabel(doc: Document, renames: Mapping[str, str]) -> Document:
     relations = doc.relations and tuple(
         replace(r, subject=new[r.subject], object=new[r.object], label=label)
         for r in doc.relations
-        if (label := renames.get(r.label.lower(), r.label)) and r.subject in new and r.object in new
+        if (label := standard_relation(renames.get(r.label.lower(), r.label))) not in ("", NO_RELATION)
+        and r.subject in new
+        and r.object in new
     )
     return replace(doc, entities=tuple(entities), relations=relations)

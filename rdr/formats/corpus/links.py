@@ -1,16 +1,19 @@
 """Numbered entities and the arrows between them, as doccano, Label Studio and brat all store them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rdr.document import NO_RELATION, Document, Entity, Relation
+from rdr.document import Document, Entity, Relation
 from rdr.errors import InputError
 from rdr.formats.corpus.marks import reading_order
 
 SAME_AS = "same-as"
 """The arrow from a short form to its full name."""
+
+_BLANKS = re.compile(r"\s|\\n")
 
 
 class Link(NamedTuple):
@@ -29,8 +32,7 @@ def entity_at(text: str, start: int, end: int, label: str, mention: str | None =
         )
     if not label.strip():
         raise InputError(f"'{text[start:end][:40]}' has an empty label: give it one")
-    # The tools rewrite line breaks in what they save.
-    if mention is not None and _letters(mention) != _letters(text[start:end]):
+    if mention is not None and not agrees(text[start:end], mention):
         raise InputError(
             f"{label} says '{mention[:40]}', but the text from {start} to {end} is '{text[start:end][:40]}': "
             "restore the text as it was labelled, or mend the offsets"
@@ -38,8 +40,9 @@ def entity_at(text: str, start: int, end: int, label: str, mention: str | None =
     return Entity(start, end, label, text[start:end])
 
 
-def _letters(text: str) -> str:
-    return "".join(text.replace("\\n", "").split())
+def agrees(stretch: str, mention: str) -> bool:
+    """But for blanks and line breaks, which the tools rewrite in what they save."""
+    return stretch == mention or _BLANKS.sub("", stretch) == _BLANKS.sub("", mention)
 
 
 def check(link: Link, entities: Mapping[Any, Entity]) -> Link:
@@ -64,7 +67,7 @@ def join(entities: Mapping[Any, Entity], links: Sequence[Link]) -> tuple[tuple[E
         source, target = index[entities[link.source]], index[entities[link.target]]
         if link.label == SAME_AS:
             ordered[source] = replace(ordered[source], same_as=target)
-        elif link.label != NO_RELATION:
+        else:
             pairs[source, target, link.label] = link.details
     relations = (Relation(ordered[a], ordered[b], label, **details) for (a, b, label), details in pairs.items())
     return tuple(ordered), tuple(relations)

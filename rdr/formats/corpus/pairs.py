@@ -12,6 +12,7 @@ from rdr.document import NO_RELATION, Document, Entity, Relation
 from rdr.errors import InputError
 from rdr.formats import tables
 from rdr.formats.corpus import brackets
+from rdr.formats.corpus.labels import standard_relation
 from rdr.formats.corpus.marks import FLAGS, Reading, keep_judged, marked
 from rdr.formats.corpus.mentions import Mentions, words
 from rdr.formats.files import place, suffix
@@ -21,9 +22,6 @@ COLUMNS = ("id", "sentence", "subject", "object", "label", "title", *FLAGS)
 _NEEDED = ("tagged", "subject", "object", "label")
 _YES = ("yes", "y", "true", "1", "是", "√", "✓")
 _NO = ("no", "n", "false", "0", "否", "无", "none", "-", "×")
-_LABELS = dict.fromkeys(_NO, NO_RELATION) | {
-    name.replace("-", gap): name for name in ("chief", "employee", "located-in", NO_RELATION) for gap in "-_ "
-}
 
 
 class Pair(NamedTuple):
@@ -129,6 +127,6 @@ def _relation(cells: Mapping[str, str], mentions: Mentions) -> Relation:
     for flag in FLAGS:
         if plain_name(cells[flag]) not in ("", *_YES, *_NO):
             raise InputError(f"{flag} is '{cells[flag][:20]}': write yes or no")
-    label = _LABELS.get(plain_name(cells["label"]), cells["label"])
+    label = NO_RELATION if plain_name(cells["label"]) in _NO else standard_relation(cells["label"])
     former, hedged = (plain_name(cells[flag]) in _YES for flag in FLAGS)
     return Relation(*mentions.pair(ends[0][0], ends[1][0]), label, cells["title"] or None, former, hedged)

@@ -37,7 +37,7 @@ def read(path: Path, encoding: str | None, build: Callable[[Any], Document] = js
 
 def shaped(record: Any, shape: type[T], tool: str) -> T:
     try:
-        return msgspec.convert(record, shape)
+        return msgspec.convert(record, shape, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not what {tool} exports: {error}") from None
 
