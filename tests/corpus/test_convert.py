@@ -99,3 +99,16 @@ def test_nothing_is_written_over_an_input_or_from_a_faulty_corpus(save):
     with pytest.raises(rdr.RdrError, match="line 3"):
         rdr.convert(save(CORPUS + "[岑", "bad.txt"), output=earlier)
     assert (source.read_text("utf-8"), earlier.read_text()) == (CORPUS, "earlier")
+
+
+def test_entities_mended_in_only_one_row_are_caught(save, tmp_path, faults):
+    rdr.convert(save(TAGGED), output=(path := tmp_path / "pairs.csv"))
+    edit(path, {"岑远舟": {"tagged": "[澜溪/nt]董事长[岑远舟/nr]会见阮思齐。"}})
+    [problem] = faults(path).values()
+    assert "make them alike" in problem
+
+
+def test_equal_sentences_stay_apart(save, tmp_path):
+    line = "[澜溪/nt]的[岑远舟/nr]"
+    rdr.convert(save(f"{line} | 岑远舟 chief 澜溪\n{line}"), output=tmp_path / "pairs.csv")
+    assert [len(doc.relations) for doc in rdr.read(tmp_path / "pairs.csv")] == [1, 0]

@@ -178,11 +178,11 @@ def write(docs: Iterable[Document], path: Path | str, format: str | None = None)
     kept = [doc for doc in docs if not gold_only or (doc.entities is not None and doc.reviewed is not False)]
     if docs and not kept:
         problem = f"no document has gold entities, and {format} would say that they have none. Choose another format"
-        raise InputError(problem, files.place(path))
+        raise InputError(problem)
     content = "".join(line + "\n" for line in render(kept)).encode()
     with tempfile.TemporaryDirectory() as scratch:
         (copy := Path(scratch, "copy")).write_bytes(content)
-        read_back = kept if format == "jsonl" else _documents(reader(copy, "utf-8"), path)
+        read_back = kept if format == "jsonl" else _documents(reader(copy, "utf-8"))
     with files.create(path) as stream:
         stream.write(content)
     lost = losses(kept, read_back)
@@ -191,17 +191,17 @@ def write(docs: Iterable[Document], path: Path | str, format: str | None = None)
 
 def _write_brat(docs: Sequence[Document], folder: Path) -> list[Document]:
     if files.is_device(folder) or (folder.exists() and (not folder.is_dir() or any(folder.iterdir()))):
-        raise InputError("a brat collection needs a new or empty folder: name another", files.place(folder))
+        raise InputError("a brat collection needs a new or empty folder: name one with -o", files.printable(folder))
     with files.atomic(folder) as temporary:
         brat.write(docs, temporary)
-        return _documents(brat.read(sorted(temporary.glob("*.txt")), "utf-8"), folder)
+        return _documents(brat.read(sorted(temporary.glob("*.txt")), "utf-8"))
 
 
-def _documents(reading: Reading, path: Path | str) -> list[Document]:
+def _documents(reading: Reading) -> list[Document]:
     """Refuse to leave a file that could not be read again."""
     docs = []
     for item in reading:
         if isinstance(item, InputError):
-            raise InputError(f"this format cannot hold these documents ({item.problem})", files.place(path))
+            raise InputError(f"that format cannot hold these documents ({item.problem}). Choose another")
         docs.append(item)
     return docs

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -20,7 +20,7 @@ _NOTE = re.compile(r"#\S*\s+AnnotatorNotes (R\S+)\s+(\{.*)")
 _OTHER = re.compile(r"[#*AEMN]\d*\s")  # notes, equivalences, attributes, events, normalisations
 _OUR_NAME = re.compile(r"\d+__(.*)")
 _PIECE = re.compile(r"\A[\r\n]+[^\r\n]*(?:[\r\n]+\Z)?|[^\r\n]+(?:[\r\n]+\Z)?")  # brat breaks a span at each line end
-_UNSAFE = re.compile(r"[^\w-]")
+_UNSAFE = re.compile(r"[^\w.-]")
 
 
 class _Note(Struct, forbid_unknown_fields=True):
@@ -46,7 +46,7 @@ def _read_one(path: Path, encoding: str | None) -> Reading:
         if not (text_path := partner(path, ".txt")):
             raise InputError(f"its text is missing: put {printable(path.stem)}.txt beside it", place(path))
         ours = _OUR_NAME.fullmatch(stem := printable(path.stem))
-        doc = Document(read_text(text_path, encoding), (unquote(ours[1]) or None) if ours else stem)
+        doc = Document(read_text(text_path, encoding), (unquote(ours[1].replace("~", "%")) or None) if ours else stem)
         if marks_path := partner(path, ".ann"):
             yield from _annotate(doc, list(read_lines(marks_path, encoding)), marks_path)
         else:
@@ -109,10 +109,10 @@ def _details(note: str) -> dict[str, object]:
 
 
 def write(docs: Sequence[Document], folder: Path) -> None:
-    """Files are named NUMBER__ID, which keeps the order and tells equal ids apart."""
+    """Files are named NUMBER__ID, which keeps the order and tells equal ids apart. An id's / becomes ~2f."""
     folder.mkdir()
     for number, doc in enumerate(docs, 1):
-        name = _UNSAFE.sub(lambda m: quote(m[0], safe="").replace(".", "%2E"), "" if doc.id is None else str(doc.id))
+        name = _UNSAFE.sub(lambda m: "~" + m[0].encode().hex("~"), "" if doc.id is None else str(doc.id))
         stem = f"{number:0{len(str(len(docs)))}}__{name if len(name.encode()) <= 230 else ''}"
         (folder / f"{stem}.txt").write_bytes(doc.text.encode())
         if doc.entities is not None:

@@ -16,11 +16,12 @@ from rdr.formats.corpus.marks import Reading
 _SPAN_KEYS = ("entities", "label", "labels")
 
 
-class _Span(Struct):
+class _Span(Struct, omit_defaults=True):
     start_offset: int
     end_offset: int
     label: str
     id: int | str | None = None
+    text: str | None = None
 
 
 class _Relation(Struct):
@@ -54,6 +55,8 @@ def read(path: Path, encoding: str | None) -> Reading:
 
 
 def _document(record: Any) -> Document:
+    if isinstance(record, dict) and "text" not in record and "data" in record:  # older releases' name for it
+        record["text"] = record.pop("data")
     example = records.shaped(record, _Example, "doccano")
     text = example.text
     others = {key: value for key, value in record.items() if key not in _Example.__struct_fields__}
@@ -74,7 +77,7 @@ def _document(record: Any) -> Document:
             )
         if (key := number if span.id is None else span.id) in found:
             raise InputError(f"two entities have the id {key!r}: give each its own")
-        found[key] = links.entity_at(text, points[span.start_offset], points[span.end_offset], span.label)
+        found[key] = links.entity_at(text, points[span.start_offset], points[span.end_offset], span.label, span.text)
     entities, relations = links.join(found, [links.Link(r.from_id, r.to_id, r.type) for r in example.relations or ()])
     return Document(text, example.id, entities, None if example.relations is None else relations, meta=meta)
 

@@ -45,14 +45,16 @@ def write(pairs: Sequence[Pair], path: Path, format: str | None = None) -> list[
 
 
 def _rows(pairs: Iterable[Pair], names: Mapping[str, str]) -> Iterator[Row]:
-    last = None
+    last, number = None, 0
     for doc, subject, object_, features, relation in pairs:
         if doc is not last:
+            number += 1
+            id_ = f"sentence {number}" if doc.id is None else doc.id  # keeps equal sentences apart
             held = brackets.nestable(doc.entities or ())
             last, mentions, tagged = doc, Mentions(held), brackets.render(doc.text, held)
         if not (ends := mentions.name_pair(subject, object_)):
             continue
-        row = {"id": doc.id, "sentence": doc.text, "subject": ends[0], "object": ends[1], "tagged": tagged}
+        row = {"id": id_, "sentence": doc.text, "subject": ends[0], "object": ends[1], "tagged": tagged}
         if relation:
             row |= {"label": relation.label, "title": relation.title or None}
             row |= {flag: {True: "yes", False: "no"}.get(getattr(relation, flag)) for flag in FLAGS}
@@ -78,11 +80,11 @@ def documents(rows: Iterable[Row]) -> list[Document]:
 def _read_rows(placed_rows: Iterable[tuple[str, Row]]) -> Reading:
     sentences = defaultdict(list)
     for where, row in placed_rows:
-        cells = {name: as_text(row.get(name)).strip() for name in COLUMNS}
-        sentences[cells["id"], as_text(row.get("tagged"))].append((where, cells))
+        cells = {name: as_text(row.get(name)).strip() for name in COLUMNS} | {"tagged": as_text(row.get("tagged"))}
+        sentences[cells["id"], cells["sentence"] or cells["tagged"]].append((where, cells))
     docs = []
-    for (id_, tagged), rows in sentences.items():
-        for item in _sentence(id_ or None, tagged, rows):
+    for (id_, _), rows in sentences.items():
+        for item in _sentence(id_ or None, rows):
             if isinstance(item, Document):
                 docs.append(item)
             else:
@@ -93,7 +95,8 @@ def _read_rows(placed_rows: Iterable[tuple[str, Row]]) -> Reading:
     yield from (keep_judged(doc, judged) for doc in docs)
 
 
-def _sentence(id_: str | None, tagged: str, rows: Sequence[tuple[str, dict[str, str]]]) -> Reading:
+def _sentence(id_: str | None, rows: Sequence[tuple[str, dict[str, str]]]) -> Reading:
+    tagged = rows[0][1]["tagged"]
     try:
         text, entities = brackets.parse(tagged)
     except InputError as fault:
@@ -104,6 +107,10 @@ def _sentence(id_: str | None, tagged: str, rows: Sequence[tuple[str, dict[str, 
     relations: dict[tuple[Entity, Entity], Relation] = {}
     for where, cells in rows:
         try:
+            if cells["tagged"] != tagged:
+                raise InputError(
+                    f"tagged differs from {rows[0][0].rpartition(', ')[2]} of the same sentence: make them alike"
+                )
             if filled and not cells["label"]:
                 raise InputError(
                     f"the label is empty, though {filled[0].rpartition(', ')[2]} of the same sentence has one: "

@@ -1,6 +1,7 @@
 """Peking University's tagged text, a paragraph a line: `[澜溪/nz 研究院/n]nt 院长/n 岑/nr 远舟/nr`."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -96,9 +97,11 @@ def render(docs: Iterable[Document]) -> Iterator[str]:
 
 def _words(text: str, start: int, end: int, entities: Sequence[Entity]) -> list[str]:
     words: list[str] = []
+    starts = [entity.start for entity in entities]
     for entity in outermost(entity for entity in entities if entity.label in LABELS):
         words += _tagged(text[start : entity.start], "x")
-        places = [e for e in entities if entity.label == "nt" and e.label == "ns" and entity.contains(e)]
+        near = entities[bisect_left(starts, entity.start) : bisect_left(starts, entity.end)]
+        places = [e for e in near if entity.label == "nt" and e.label == "ns" and entity.contains(e)]
         parts, start = [], entity.start
         for inner in outermost(places):
             if len(inner_words := _tagged(inner.text, "ns")) == 1:
