@@ -1,6 +1,5 @@
 """From any corpus format to any other, saying what was lost on the way."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,13 +7,13 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rdr.document import NO_RELATION, Document, Entity, Relation, Span
+from rdr.document import NO_RELATION, Document, Entity, Relation
 from rdr.errors import InputError
 from rdr.formats import corpus, files, tables
 from rdr.formats.corpus import libsvm, pairs
 from rdr.formats.corpus.detection import files_in
 from rdr.formats.corpus.losses import losses
-from rdr.text import sentences
+from rdr.formats.splitting import split
 
 if TYPE_CHECKING:
     from rdr.pipeline import Pipeline
@@ -82,7 +81,9 @@ def candidate_pairs(docs: Sequence[Document], pipeline: "Pipeline") -> Iterator[
         if doc.entities is None:
             doc = replace(doc, entities=next(guesses).entities, relations=None)
         judged = doc.relations is not None and doc.reviewed is not False
-        for sentence in _sentences(doc):
+        for sentence in split(doc):
+            if len(sentence.entities or ()) < 2:
+                continue
             gold = {(_key(r.subject), _key(r.object)): r for r in sentence.relations or ()}
             candidates = pipeline.candidates(sentence)
             features = pipeline.pair_features(sentence, preset="classic") if candidates else []
@@ -96,33 +97,6 @@ def candidate_pairs(docs: Sequence[Document], pipeline: "Pipeline") -> Iterator[
 
 def _key(entity: Entity) -> tuple[int, int, str]:
     return entity.start, entity.end, entity.label
-
-
-def _sentences(doc: Document) -> Iterator[Document]:
-    """Each sentence with two entities or more as a document. Sentences that an entity crosses stay together."""
-    if len(entities := doc.entities or ()) < 2:
-        return
-    spans: list[Span] = []
-    for start, end in sorted([(s.start, s.end) for s in sentences(doc.text)] + [(e.start, e.end) for e in entities]):
-        if spans and start < spans[-1].end:
-            start, end = spans[-1].start, max(end, spans.pop().end)
-        spans.append(Span(start, end))
-    if len(spans) == 1:
-        yield doc
-        return
-    starts = [span.start for span in spans]
-    moved: list[dict[Entity, Entity]] = [{} for _ in spans]
-    for entity in doc.entities or ():
-        shift = starts[index := bisect_right(starts, entity.start) - 1]
-        moved[index][entity] = Entity(entity.start - shift, entity.end - shift, entity.label, entity.text)
-    relations: list[list[Relation]] = [[] for _ in spans]
-    for r in doc.relations or ():
-        if r.object in (inside := moved[index := bisect_right(starts, r.subject.start) - 1]):
-            relations[index].append(replace(r, subject=inside[r.subject], object=inside[r.object]))
-    for number, (span, inside, kept) in enumerate(zip(spans, moved, relations, strict=True), 1):
-        if len(inside) > 1:
-            id_ = None if doc.id is None else f"{doc.id}#{number}"
-            yield Document(doc.text[span.start : span.end], id_, tuple(inside.values()), tuple(kept))
 
 
 def _write_table(docs: Sequence[Document], found: Sequence[pairs.Pair], output: Path) -> Conversion:
