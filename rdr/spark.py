@@ -36,6 +36,7 @@ def extract(
     *,
     model: Path | str | None = None,
     dictionary: Path | str | Mapping[str, str] | None = None,
+    grammar: Path | str | None = None,
     min_score: float = 0,
     explain: bool = False,
     current: bool = False,
@@ -50,7 +51,7 @@ def extract(
     column = records.text_key(tuple(frame.columns), records.text_columns(text_column))
     if not isinstance(kind := frame.schema[column].dataType, types.StringType):
         raise InputError(f"the column {column!r} holds {kind.simpleString()}, not strings. Cast it, or name another")
-    recipe = Recipe(model, dictionary, min_score, explain, current)
+    recipe = Recipe(model, dictionary, grammar, min_score, explain, current)
     fingerprint = recipe.load().fingerprint  # a bad model or dictionary fails here, and not in every task
 
     kept = frame.drop(*(name for name in COLUMNS if name != column))

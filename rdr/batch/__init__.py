@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 
 from rdr.batch import outputs, pool
-from rdr.batch.chunks import Counts, Piece, Worker, chunks
+from rdr.batch.chunks import Counts, Piece, Worker, cut
 from rdr.batch.recipe import Recipe
 from rdr.batch.spool import Spool, folder_for
 from rdr.document import Document
@@ -47,6 +47,7 @@ def extract(
     format: str | None = None,
     model: Path | str | None = None,
     dictionary: Path | str | Mapping[str, str] | None = None,
+    grammar: Path | str | None = None,
     min_score: float = 0,
     explain: bool = False,
     current: bool = False,
@@ -78,14 +79,14 @@ def extract(
     paths = [item for item in given if not isinstance(item, Document)]
     sources = Sources(paths, text_column=text_column, lines=lines, encoding=encoding, on_error=skip)
     summary.passed_over = sources.passed_over
-    recipe = Recipe(model, dictionary, min_score, explain, current)
+    recipe = Recipe(model, dictionary, grammar, min_score, explain, current)
     if not callable(output):
         format = outputs.choose_format(output, format)
         files.refuse_overwrite(output, [*sources.paths, *recipe.files()])
     if resume and (callable(output) or files.is_device(output)):
         raise RdrError("--resume continues a file: name it with -o")
     worker = Worker(recipe, as_rows=not callable(output) and outputs.is_table(format or ""))
-    to_do = chunks(chain((item for item in given if isinstance(item, Document)), sources))
+    to_do = cut(chain((item for item in given if isinstance(item, Document)), sources))
 
     def run(chunks: Iterator[bytes], write: Callable[[Piece], object]) -> None:
         with closing(pool.process(worker, chunks, jobs)) as pieces:

@@ -41,7 +41,7 @@ class Piece(Struct, frozen=True):
     identity: str
 
 
-def chunks(docs: Iterable[Document]) -> Iterator[bytes]:
+def cut(docs: Iterable[Document]) -> Iterator[bytes]:
     """The cuts depend on the documents alone, so any number of jobs, and a resumed run, see the same chunks."""
     chunk = bytearray()
     for doc in docs:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-import rdr
 from rdr.document import Document
 from rdr.formats.rows import is_current
 
@@ -19,12 +18,15 @@ if TYPE_CHECKING:
 class Recipe:
     model: Path | str | None = None
     dictionary: Path | str | Mapping[str, str] | None = None
+    grammar: Path | str | None = None
     min_score: float = 0
     explain: bool = False
     current: bool = False
 
     def load(self) -> "Pipeline":
-        return rdr.load(self.model, dictionary=self.dictionary)
+        from rdr.pipeline import load  # a process that only hands out work is spared the import
+
+        return load(self.model, dictionary=self.dictionary, grammar=self.grammar)
 
     def files(self) -> list[Path]:
         """What `load` reads, which no output may replace."""

@@ -78,7 +78,7 @@ class Spool:
                 break
             if entry.identity != worker.identity:
                 raise RdrError(
-                    f"{self.folder} was made with another model, dictionary, format or filter. "
+                    f"{self.folder} was made with another model, dictionary, grammar, format or filter. "
                     "Use the same ones, or leave out --resume to start again"
                 )
             if zlib.crc32(self._results.read(entry.size)) != entry.checksum or not (chunk := next(chunks, None)):

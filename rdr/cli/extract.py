@@ -48,6 +48,14 @@ def command(
     ] = None,
     model: Model = None,
     dictionary: Dictionary = None,
+    grammar: Annotated[
+        str | None,
+        typer.Option(
+            "--grammar",
+            metavar="NAME|FILE",
+            help="Add the chunks of a grammar as entities: titles, quantities, noun-phrases or a file.",
+        ),
+    ] = None,
     min_score: Annotated[
         float, typer.Option("--min-score", min=0, max=1, help="Drop relations scored below this.")
     ] = 0,
@@ -93,6 +101,7 @@ def command(
                 format=format,
                 model=model,
                 dictionary=dictionary,
+                grammar=grammar,
                 min_score=min_score,
                 explain=explain,
                 current=current,

@@ -11,24 +11,19 @@ import os
 import shutil
 import stat
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, Literal, NoReturn
 
 from rdr.errors import InputError
+from rdr.formats import streams
 
 STANDARD = "-"
 COMPRESSIONS = (".gz", ".xz")
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs")
 MAX_RECORD = 256 << 20
 """The most characters held at once: one line, one cell, or one file that is read whole."""
-MAX_RATIO, RATIO_ALLOWANCE = 200, 128 << 20
-"""Text packs about 3 to 1. What unpacks to more than the allowance at over this ratio is a decompression bomb."""
-
-_BLOCK = 1 << 16
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
 
 
 def _surrogate_or_nul(error: Any) -> tuple[Any, int]:
@@ -72,80 +67,9 @@ def printable(path: Path | str) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
-def check_ratio(size: int, packed_size: int, path: Path | str) -> None:
-    if size > max(RATIO_ALLOWANCE, MAX_RATIO * packed_size):
-        raise InputError(
-            f"this unpacks to over {MAX_RATIO} times its size, like a decompression bomb. "
-            "If you trust it, unpack it first",
-            place(path),
-        )
-
-
-class _Unpacked(io.RawIOBase):
-    """A compressed file's content, watched for damage and for bombs."""
-
-    def __init__(self, packed: IO[bytes], unpack: Callable[[IO[bytes]], Any], path: Path | str) -> None:
-        self._packed, self._content, self._path = packed, unpack(packed), path
-        self._size = 0
-        if packed.seekable():
-            # Look ahead for as long as the ratio is suspect, so that a bomb is refused before work is spent on it.
-            while self.read(16 * _BLOCK) and self._size > MAX_RATIO * packed.tell():
-                pass
-            self._size = self._content.seek(0)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            count = self._content.readinto1(buffer)
-        except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
-            problem = f"this packed file is damaged or cut short ({error}). Copy or pack it again"
-            raise InputError(problem, place(self._path)) from None
-        self._size += count
-        check_ratio(self._size, self._packed.tell(), self._path)
-        return count
-
-
-class _Replayed(io.RawIOBase):
-    """A stream with its first bytes put back, since a pipe cannot rewind."""
-
-    def __init__(self, head: bytes, rest: Any) -> None:
-        self._head, self._rest, self._position = io.BytesIO(head), rest, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        count = self._head.readinto(buffer) or self._rest.readinto1(buffer)
-        self._position += count
-        return count
-
-    def tell(self) -> int:
-        return self._position
-
-
-def peek(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
-    """A stream's first bytes, and a stream to use from now on, which still holds them."""
-    head = stream.read(_BLOCK)
-    if stream.seekable():
-        stream.seek(-len(head), io.SEEK_CUR)
-        return head, stream
-    return head, io.BufferedReader(_Replayed(head, stream), _BLOCK)
-
-
 def open_raw(path: Path | str) -> AbstractContextManager[IO[bytes]]:
     """The bytes as they are stored."""
     return nullcontext(sys.stdin.buffer) if str(path) == STANDARD else Path(path).open("rb")
-
-
-def unpacked(raw: IO[bytes], path: Path | str) -> IO[bytes]:
-    """The content of a stream that may be packed. Its first bytes tell, as a pipe has no name."""
-    head, raw = peek(raw)
-    for signature, unpack in _UNPACKERS.items():
-        if head.startswith(signature):
-            return io.BufferedReader(_Unpacked(raw, unpack, path), _BLOCK)
-    return raw
 
 
 @contextmanager
@@ -155,7 +79,7 @@ def open_bytes(path: Path | str, content: IO[bytes] | None = None) -> Iterator[I
         yield content
         return
     with open_raw(path) as raw:
-        yield unpacked(raw, path)
+        yield streams.unpacked(raw, place(path))
 
 
 @contextmanager
@@ -164,7 +88,7 @@ def open_text(
 ) -> Iterator[IO[str]]:
     """The content as text, line ends untouched. Undecodable bytes read as NUL: see `check_text`."""
     with open_bytes(path, content) as stream:
-        head, stream = peek(stream)
+        head, stream = streams.peek(stream)
         encoding = check_encoding(encoding) or detect_encoding(head, path)
         text = io.TextIOWrapper(stream, encoding, f"rdr.{errors}", newline="")
         try:
@@ -232,7 +156,7 @@ def read_text(
     """The whole text, line ends untouched, so that offsets into it hold."""
     parts, size = [], 0
     with open_text(path, encoding, content, errors) as text:
-        while part := text.read(16 * _BLOCK):
+        while part := text.read(1 << 20):
             parts.append(part)
             if (size := size + len(part)) > limit:
                 problem = f"this is over {limit:,} characters, too long to read as one. Split it, or read it by --lines"
@@ -245,8 +169,8 @@ def read_text(
 def is_device(path: Path | str) -> bool:
     """Whether `path` is something like a pipe or /dev/null, which can be written to but not replaced."""
     path = Path(path)
-    streams = str(path) == STANDARD or path.parent == Path("/dev") or path.parent == Path("/dev/fd")
-    return streams or path.is_fifo() or path.is_char_device()
+    is_stream = str(path) == STANDARD or path.parent in (Path("/dev"), Path("/dev/fd"))
+    return is_stream or path.is_fifo() or path.is_char_device()
 
 
 def refuse_overwrite(output: Path | str, inputs: Iterable[Path | str]) -> None:
@@ -289,6 +213,16 @@ def atomic(path: Path | str) -> Iterator[Path]:
 
 
 def move_into_place(finished: Path, target: Path) -> None:
+    """A folder replaces a folder with all that it holds: the caller must have checked that none of it is wanted."""
+    if finished.is_dir() and target.is_dir():
+        earlier = target.replace(target.with_name(f"{target.name}.{os.urandom(4).hex()}.earlier"))
+        try:
+            finished.replace(target)
+        except BaseException:
+            earlier.replace(target)
+            raise
+        shutil.rmtree(earlier, ignore_errors=True)
+        return
     if finished.is_file():
         with finished.open("ab") as stream:
             os.fsync(stream.fileno())  # or a power cut could keep the name and lose the content

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from rdr.document import Document
 from rdr.errors import InputError
-from rdr.formats import files, json_values, records, tables
+from rdr.formats import files, json_values, records, streams, tables
 from rdr.formats.tables import cells
 from rdr.text import MAX_CHARACTERS
 
@@ -95,7 +95,7 @@ class Sources:
         for path, size in zip(self.paths, self._sizes, strict=True):
             try:
                 with files.open_raw(path) as self._raw:
-                    yield from self._read(path, files.unpacked(self._raw, path))
+                    yield from self._read(path, streams.unpacked(self._raw, files.place(path)))
             except InputError as error:
                 self._on_error(error)
             except OSError as error:
@@ -116,7 +116,7 @@ class Sources:
                 yield doc
 
     def _records(self, path: str, content: IO[bytes]) -> Iterator[tuple[str, Any]]:
-        start, content = files.peek(content)
+        start, content = streams.peek(content)
         kind, encoding, head = _SIGNATURES.get(start[:4], files.suffix(path)), self._encoding, ""
         if start.startswith(b"PK\x03\x04") and files.suffix(path) in (".zip", ".docx"):
             raise InputError(

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rdr.errors import InputError
-from rdr.formats import files
+from rdr.formats import files, streams
 
 NEWS = "澜溪科技董事长岑远舟昨天在北京表示，公司将继续加大研发投入。\r\n栖云银行行长闻若谷出席了这次会议并讲话。\n" * 5
 TRADITIONAL = "瀾溪科技董事長岑遠舟昨天在臺北表示，公司將繼續加大研發投入。\n" * 5
@@ -61,7 +61,7 @@ def test_binary_data_and_unknown_encodings_are_refused(tmp_path):
 
 @pytest.mark.parametrize("pack", [gzip.compress, lzma.compress])
 def test_a_bomb_is_refused_before_its_first_line(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(files, "RATIO_ALLOWANCE", 1 << 20)
+    monkeypatch.setattr(streams, "RATIO_ALLOWANCE", 1 << 20)
     (path := tmp_path / "bomb").write_bytes(pack(b"a\n" * (2 << 20)))
     with pytest.raises(InputError, match="decompression bomb"):
         next(files.read_lines(path))
@@ -95,6 +95,14 @@ def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path):
         stream.write(b"half")
         raise KeyboardInterrupt
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_folder_replaces_a_folder(tmp_path):
+    for name in ("old", "new"):
+        with files.atomic(tmp_path / "model") as folder:
+            folder.mkdir()
+            (folder / name).touch()
+    assert [path.name for path in sorted(tmp_path.rglob("*"))] == ["model", "new"]
 
 
 def test_writing_keeps_links_and_permissions(tmp_path):

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rdr.errors import InputError
-from rdr.formats import files, tables
+from rdr.formats import streams, tables
 from rdr.formats.tables import workbook
 
 CELLS = st.lists(st.sampled_from([*"=+-@'\",;\t\r\n 岑a1.<&\x01", "_x000D_", "<r>", "</r>"]), min_size=1).map("".join)
@@ -131,7 +131,7 @@ def test_damaged_files_are_refused(tmp_path, suffix):
 
 
 def test_a_zip_bomb_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "RATIO_ALLOWANCE", 1 << 20)
+    monkeypatch.setattr(streams, "RATIO_ALLOWANCE", 1 << 20)
     with zipfile.ZipFile(path := tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(2 << 20))
     with pytest.raises(InputError, match="decompression bomb"):

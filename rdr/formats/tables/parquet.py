@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rdr.errors import InputError, require
-from rdr.formats import files
+from rdr.formats import files, streams
 from rdr.formats.tables import cells
 from rdr.formats.tables.cells import NoHeaderError, Row
 
@@ -23,7 +23,7 @@ def read(path: Path | str, wanted: Sequence[str], content: IO[bytes] | None) -> 
             groups = map(table.metadata.row_group, range(table.num_row_groups))
             chunks = [group.column(number) for group in groups for number in range(group.num_columns)]
             unpacked = sum(chunk.total_uncompressed_size for chunk in chunks)
-            files.check_ratio(unpacked, sum(chunk.total_compressed_size for chunk in chunks), path)
+            streams.check_ratio(unpacked, sum(chunk.total_compressed_size for chunk in chunks), name)
             names = cells.header(table.schema_arrow.names, wanted)
             if names is None:
                 raise NoHeaderError(wanted, [table.schema_arrow.names], path)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rdr.errors import InputError
-from rdr.formats import files
+from rdr.formats import files, streams
 from rdr.formats.tables import cells
 from rdr.formats.tables.cells import HEADER_ROWS, NoHeaderError, Row
 
@@ -38,7 +38,7 @@ def _read(stream: IO[bytes], path: Path | str, wanted: Sequence[str]) -> Iterato
     from openpyxl.utils.escape import unescape
 
     members = zipfile.ZipFile(stream).infolist()
-    files.check_ratio(sum(m.file_size for m in members), sum(m.compress_size for m in members), path)
+    streams.check_ratio(sum(m.file_size for m in members), sum(m.compress_size for m in members), files.place(path))
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
     book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
     seen, found = [], False
