@@ -45,14 +45,15 @@ class Faults:
 
 def input_files(paths: list[str] | None, outputs: Iterable[Path]) -> list[str]:
     """The files that `paths` name, none of which may be an output."""
-    from rdr.cli.reports import check_output, remark
+    from rdr.cli.reports import remark
+    from rdr.formats.files import refuse_overwrite
     from rdr.formats.sources import Sources
 
     if not paths and (sys.stdin is None or sys.stdin.isatty()):
         raise typer.BadParameter("name files or folders, or pipe results in")
     sources = Sources(paths or ["-"])
     for output in outputs:
-        check_output(output, map(Path, sources.paths))
+        refuse_overwrite(output, sources.paths)
     if others := sources.passed_over:
         remark(f"Not read, as the suffix names no format: {len(others):,} of the files, such as {others[0]}")
     return sources.paths

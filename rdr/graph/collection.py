@@ -1,13 +1,15 @@
 """A collection's documents with their relations, from extraction results and raw text alike."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rdr.document import Document, Entity, Relation, Sentence
@@ -15,6 +17,9 @@ from rdr.errors import InputError
 from rdr.formats.files import OnError, fail
 from rdr.formats.sources import read_documents
 from rdr.formats.tables.cells import as_text, is_empty, plain_name
+
+if TYPE_CHECKING:
+    from rdr.pipeline import Pipeline
 
 
 class _Row(Struct):
@@ -33,7 +38,7 @@ class _Row(Struct):
     title: str | None = None
     former: bool | None = None
     hedged: bool | None = None
-    score: float | None = None
+    score: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
 def collect(
@@ -50,13 +55,15 @@ def collect(
     docs = read_documents(
         paths, text_column=text_column, lines=lines, encoding=encoding, keep_results=True, on_error=on_error
     )
-    pipeline = None
-    for raw, run in groupby(_rejoined(docs, on_error), key=lambda doc: doc.relations is None):
-        if raw and pipeline is None:
-            from rdr.pipeline import load
 
-            pipeline = load(model, dictionary=dictionary)
-        yield from pipeline.pipe(run) if raw and pipeline else run
+    @cache
+    def pipeline() -> "Pipeline":
+        from rdr.pipeline import load  # Numba is slow to import
+
+        return load(model, dictionary=dictionary)
+
+    for raw, run in groupby(_rejoined(docs, on_error), key=lambda doc: doc.relations is None):
+        yield from (pipeline().pipe if raw else iter)(run)
 
 
 def _rejoined(docs: Iterable[Document], on_error: OnError) -> Iterator[Document]:
@@ -89,7 +96,13 @@ def _row(evidence: str, cells: dict[str, Any]) -> _Row:
     for name, start in (row.subject, row.subject_start), (row.object, row.object_start):
         if start < row.evidence_start or not evidence.startswith(name, start - row.evidence_start):
             raise msgspec.ValidationError(f"the evidence does not hold {name!r} at its offset")
-    return row
+    return replace(row, relation=relation_label(row.relation))
+
+
+def relation_label(cell: Any) -> str:
+    """A label as someone may have retyped it: `Chief `, `located in`. One of the user's own keeps its spelling."""
+    usual = re.sub("[ _]", "-", plain_name(cell).rstrip(".。"))
+    return usual if usual in ("chief", "employee", "located-in") else as_text(cell).strip()
 
 
 def _document(source: str, rows: list[tuple[Document, _Row]]) -> Document:

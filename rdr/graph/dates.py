@@ -20,6 +20,7 @@ _CHINA = timezone(timedelta(hours=8))
 _NUMERALS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(\d\d?)(?:\s*[-/.月]\s*(\d\d?)(?!\d).*|月)?|年)?", re.DOTALL)
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[ T]?\d{6}|[ T].*)?")
+_EXCEL_DAY = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\.\d+)?|(\d{10})\d{3}")
 
 
@@ -57,6 +58,8 @@ def _parse(text: str, pattern: str | None) -> str:
         if match := _YEAR_FIRST.fullmatch(_in_figures(text)) or _COMPACT.fullmatch(text):
             year, month, day = match.groups()
             return date(int(year), int(month or 1), int(day or 1)).isoformat()[: 10 if day else 7 if month else 4]
+        if match := _EXCEL_DAY.fullmatch(text):
+            return (date(1899, 12, 30) + timedelta(int(match[1]))).isoformat()
         if match := _UNIX_TIME.fullmatch(text):
             return datetime.fromtimestamp(int(match[1] or match[2]), _CHINA).date().isoformat()
         with warnings.catch_warnings(action="ignore"):  # of unknown time zones, which do not move the written day

@@ -1,0 +1,1 @@
+"""The HTTP API, and the workbench page to read, label and check."""
