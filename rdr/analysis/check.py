@@ -107,6 +107,10 @@ def read_sheet(path: Path | str, encoding: str | None = None) -> list[Row]:
     return rows
 
 
+def is_sheet(path: Path, encoding: str | None = None) -> bool:
+    return path.is_file() and files.suffix(path) in tables.SUFFIXES and tables.has_column(path, "correct", encoding)
+
+
 def is_blank(path: Path) -> bool:
     """Whether this is a sheet that holds nobody's work, so that it may be replaced."""
     try:

@@ -52,10 +52,8 @@ def command(
     if output and bool(label) == bool(check):
         raise typer.BadParameter("-o goes with one of --label and --check")
 
-    from rdr.analysis.check import sample
+    from rdr.analysis.check import is_sheet, read_sheet, sample
     from rdr.cli.reports import check_output, remark
-    from rdr.formats import tables
-    from rdr.formats.files import suffix
     from rdr.graph import collect
     from rdr.pipeline import load
     from rdr.web import drafts, server
@@ -74,25 +72,14 @@ def command(
             remark(f"Preparing {label} ...")
             labelling = Labelling(pipeline, docs, output or beside(label, ".labelled.jsonl"), hints)
             remark(f"Labels are saved in {labelling.file.path}")
-        if (
-            check
-            and check.is_file()
-            and suffix(check) in tables.SUFFIXES
-            and tables.has_column(check, "correct", encoding)
-        ):
-            if output:
-                raise typer.BadParameter("a sample sheet is marked in place: leave out -o")
-            checking = Checking(check, encoding=encoding)
-        elif check:
+        if check:
             results = collect([check], model=model, dictionary=dictionary, text_column=text_column, encoding=encoding)
-            checking = Checking(output or beside(check, ".checked.csv"), sample(results, size, seed))
-        if checking:
+            rows = read_sheet(check, encoding) if is_sheet(check, encoding) else sample(results, size, seed)
+            checking = Checking(output or beside(check, ".checked.csv"), rows)
             remark(f"Verdicts are saved in {checking.file.path}")
 
         app = create_app(pipeline, labelling, checking, [host, *(allowed or ())])
-        pipeline(
-            "澜溪科技董事长岑远舟", explain=True
-        )  # so that the first request does not wait for the kernels to load
+        pipeline("澜溪科技董事长岑远舟", explain=True)  # or the first request would wait for the kernels to load
         if not server.is_private(listener):
             remark("Anyone who can reach this address can read and change what is served here.")
         remark(f"Ready at {server.address(listener)} (Ctrl-C stops it)")

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from html import escape
 from pathlib import Path
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from rdr.document import Document
 from rdr.formats import html

@@ -11,7 +11,8 @@ from rdr.document import Document, Entity, Relation, Sentence
 
 def split(doc: Document) -> Iterator[Document]:
     """Each sentence with its share of the labels, made `bare`. No cut parts an entity or a relation."""
-    held = [(span.start, span.end) for span in (*text.sentences(doc.text), *(doc.entities or ()))]
+    held = [(span.start, span.end) for span in text.sentences(doc.text)]
+    held += [(entity.start, entity.end) for entity in doc.entities or ()]
     held += [(min(r.subject.start, r.object.start), max(r.subject.end, r.object.end)) for r in doc.relations or ()]
     starts: list[int] = []
     ends: list[int] = []

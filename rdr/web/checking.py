@@ -14,15 +14,15 @@ from rdr.web.keeping import ConflictError, KeptFile
 
 
 class Checking:
-    def __init__(self, sheet: Path, sample: Sequence[Row] | None = None, encoding: str | None = None) -> None:
-        """Go on with `sheet`, or begin it from `sample`."""
+    def __init__(self, sheet: Path, sample: Sequence[Row]) -> None:
+        """Begin `sheet` from `sample`, or go on with it if it holds that sample already."""
         self.file = KeptFile(sheet)
         self._lock = threading.Lock()
-        if sample is not None and not sheet.exists():
+        if not sheet.exists():
             self._save(list(sample))
             return
-        self._rows = check.read_sheet(sheet, encoding)
-        if sample is not None and sorted(map(_claim, sample)) != sorted(map(_claim, self._rows)):
+        self._rows = check.read_sheet(sheet)
+        if sorted(map(_claim, sample)) != sorted(map(_claim, self._rows)):
             problem = "this sheet holds another sample. To go on with it, give it to --check; or name a new one with -o"
             raise InputError(problem, files.place(sheet))
 

@@ -20,11 +20,16 @@ from rdr.pipeline import Pipeline
 
 
 def read(path: Path, encoding: str | None = None, text_column: str | None = None) -> list[Document]:
-    """A corpus in any format, or raw text in any format. A document without an id takes its position."""
+    """A corpus in any format, or raw text in any format."""
     if text_column or all(_is_raw(file, encoding) for file in detection.files_in(path)):
         docs = list(sources.read_documents([path], text_column=text_column, encoding=encoding))
     else:
         docs = corpus.read_all(path, encoding=encoding)
+    return numbered(docs)
+
+
+def numbered(docs: Iterable[Document]) -> list[Document]:
+    """A document without an id takes its position, as in an audit."""
     return [replace(doc, id=position) if doc.id is None else doc for position, doc in enumerate(docs, 1)]
 
 

@@ -75,7 +75,7 @@ class Labelling:
     def _plan_corrections(self, docs: Sequence[Document], suspects: Mapping[str, str]) -> list[int]:
         if self._docs and [doc.text for doc in self._docs] != [doc.text for doc in docs]:
             raise InputError("this holds another corpus. Name another file with -o", files.place(self.file.path))
-        self._docs = self._docs or list(docs)
+        self._docs = drafts.numbered(self._docs or docs)
         self._lines = dict(enumerate(map(jsonl.encode, self._docs)))
         by_id = defaultdict(list)
         for index, doc in enumerate(self._docs):
