@@ -39,7 +39,7 @@ def read_chunked(*paths: Path | str, labels: Collection[str] = (), encoding: str
 
 
 def looks_tagged(path: Path | str, encoding: str | None = None) -> bool:
-    """Whether a file opens with such rows. Nearly all will do, so that a faulty one is reported and not read as prose."""
+    """Whether a file opens with such rows. Most will do, so that a faulty row is reported and not read as prose."""
     if not Path(path).is_file() or files.suffix(path) in (".json", ".jsonl", ".csv", ".xlsx", ".parquet"):
         return False
     lines = [line for line in islice(files.read_lines(path, encoding), 200) if line.strip()]

@@ -28,6 +28,13 @@ class _Stage(NamedTuple):
     rules: list[tuple[Any, str]]
     """NLTK's rules, each with its place."""
 
+    def apply(self, string: Any) -> None:
+        for rule, place in self.rules:
+            try:
+                rule.apply(string)
+            except TimeoutError:
+                raise InputError("this rule takes too long. Avoid a repeat of repeats, as in (<n>+)+", place) from None
+
 
 @dataclass(frozen=True)
 class Grammar:
@@ -89,21 +96,18 @@ class Grammar:
         shown = map(patterns.shown, sentence.words, sentence.tags)
         tokens = [((at, at + 1), token) for at, token in enumerate(shown)]
         chunks: list[Chunk] = []
-        for label, rules in self.stages if tokens else ():
-            string = ChunkString(Tree("S", tokens), debug_level=0)
-            for rule, place in rules:
-                try:
-                    rule.apply(string)
-                except TimeoutError:
-                    raise InputError(
-                        "this rule takes too long. Avoid a repeat of repeats, as in (<n>+)+", place
-                    ) from None
-            tokens = list(string.to_chunkstruct())
+        string = None
+        for stage in self.stages if tokens else ():
+            string = string or ChunkString(Tree("S", tokens), debug_level=0)
+            stage.apply(string)
+            if "{" not in repr(string):  # most stages find nothing, and then the string serves the next one
+                continue
+            tokens, string = list(string.to_chunkstruct()), None
             for at, piece in enumerate(tokens):
                 if type(piece) is Tree:
                     first, end = piece[0][0][0], piece[-1][0][1]
-                    tokens[at] = (first, end), patterns.shown("".join(sentence.words[first:end]), label)
-                    chunks.append(Chunk(first, end, label))
+                    tokens[at] = (first, end), patterns.shown("".join(sentence.words[first:end]), stage.label)
+                    chunks.append(Chunk(first, end, stage.label))
         given = [chunk for chunk in reversed(chunks) if not chunk.label.startswith("_")]
         return sorted(dict.fromkeys(given), key=lambda chunk: (chunk.first, -chunk.end))
 

@@ -49,15 +49,21 @@ def compile_rule(rule: str) -> Any:
         raise ValueError(f"this names no token: {_SHAPES}")
     pieces[::2], pieces[1::2] = between, map(_token, pieces[1::2])
     parts = _BRACE.sub(lambda brace: f"\n{brace[1]}\n" if brace[1] else brace[0], "".join(pieces)).split("\n")
-    for part in parts[::2]:
-        _check(re.sub("<[^<>]*>", "x", part), "the pattern")
+    outlines = [re.sub("<[^<>]*>", "x", part) for part in parts[::2]]
+    for outline in outlines:
+        _check(outline, "the pattern")
+    if all(re.fullmatch(outline, "") for outline in outlines) and parts[1:2] == ["}"]:
+        raise ValueError("a chink or a split must match at least one token: use + in place of * or ?")
     match parts:
         case ["", "{", chunk, "}", ""]:
             return regexp.ChunkRule(chunk, "")
         case ["", "}", chink, "{", ""]:
             return regexp.StripRule(chink, "")
         case [left, "}", "", "{", right]:
-            return regexp.SplitRule(left, right, "")
+            # NLTK's own SplitRule also fires outside chunks, and breaks its string there.
+            left, right = map(regexp.tag_pattern2re_pattern, (left, right))
+            inside = regexp.ChunkString.IN_CHUNK_PATTERN
+            return regexp.RegexpChunkRule(f"(?P<left>{left})(?=(?:{right})){inside}", r"\g<left>}{", "")
         case [left, "{", "", "}", right]:
             return regexp.MergeRule(left, right, "")
         case [left, "{", chunk, "}", right]:
