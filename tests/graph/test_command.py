@@ -90,5 +90,5 @@ def test_bad_records_are_named_and_the_rest_merged(cli, results, tmp_path):
 
 def test_refusals_come_before_any_writing(cli, results, tmp_path):
     assert "not a graph format" in cli("graph", results, "-o", "f.csv", "-o", "f.pdf", status=1).stderr
-    assert "one of the inputs" in cli("graph", results, "-o", results, "--format", "csv", status=1).stderr
+    assert "is an input" in cli("graph", results, "-o", results, "--format", "csv", status=1).stderr
     assert [path.name for path in tmp_path.iterdir()] == [results]
