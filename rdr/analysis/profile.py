@@ -90,7 +90,7 @@ def lower_bound(expression_share: float, transfer: float) -> float:
 
 
 def profile(docs: Iterable[Document], test: Iterable[Document] | None = None, *, seed: int = 0) -> Profile:
-    """Profile the training set `docs` with its `test` set; without one, a fifth of the articles is drawn as the test."""
+    """Profile the training set `docs` with its `test` set, or else with a fifth of its articles drawn as one."""
     train = labelled(docs)
     if test is None:
         test, train = draw(train, [max(1, round(TEST_SHARE * len(train)))], seed)

@@ -14,6 +14,7 @@ from rich.text import Text
 
 from rdr.errors import InputError
 from rdr.evaluation.tables import Table
+from rdr.formats import files
 
 LONGEST_LIST = 10
 CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
@@ -24,8 +25,7 @@ def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
         return
     if output.is_dir():
         raise InputError("this is a folder. Name a file to write", str(output))
-    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
-        raise InputError("this is one of the inputs, and would be overwritten. Name another file", str(output))
+    files.refuse_overwrite(output, filter(None, inputs))
 
 
 def print_json(value: Any) -> None:

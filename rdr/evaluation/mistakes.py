@@ -50,13 +50,11 @@ def compare(
         for nested, wanted, got in zip((False, True), layers(truth), layers(guess), strict=True):
             matches = [
                 (right, offered)
-                for right, offered in _match(
-                    [((e.start, e.end), e) for e in wanted], [((e.start, e.end), e) for e in got]
-                )
+                for right, offered in match_entities(wanted, got)
                 if right or (offered and Row("entities", NESTED if nested else offered.label) in scored)
             ]
             entity_labels.update(_labels(matches, NO_ENTITY, NESTED if nested else None))
-            found += [_entity_mistake(name, truth.text, *match) for match in _entity_errors(matches)]
+            found += [_entity_mistake(name, truth.text, *match) for match in entity_errors(matches)]
         pairs = [
             (right, offered)
             for right, offered in _match(_by_pair(truth), _by_pair(guess))
@@ -78,6 +76,10 @@ def write_mistakes(mistakes: Sequence[Mistake], path: Path | str) -> None:
     else:
         rows = map(msgspec.structs.asdict, mistakes)
         tables.write_rows(path, Mistake.__struct_fields__, rows, format=None if kind in tables.SUFFIXES else "tsv")
+
+
+def match_entities(gold: Iterable[Entity], predicted: Iterable[Entity]) -> list[Match[Entity]]:
+    return list(_match((((e.start, e.end), e) for e in gold), (((e.start, e.end), e) for e in predicted)))
 
 
 def _by_pair(doc: Document) -> list[tuple[Hashable, Relation]]:
@@ -109,7 +111,7 @@ def _matrix(counts: Counter[tuple[str, str]], nothing: str) -> Confusion:
     return {gold: {predicted: counts[gold, predicted] for predicted in labels} for gold in labels}
 
 
-def _entity_errors(matches: list[Match[Entity]]) -> Iterator[tuple[str, Entity | None, Entity | None]]:
+def entity_errors(matches: list[Match[Entity]]) -> Iterator[tuple[str, Entity | None, Entity | None]]:
     """A miss and a spurious entity that overlap are one mistake to a reader: a wrong boundary."""
     extra = sorted((offered for right, offered in matches if offered and not right), key=lambda entity: entity.end)
     ends = [entity.end for entity in extra]

@@ -1,6 +1,6 @@
 """An evaluation as tables of plain text, for a terminal or a page to lay out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -27,11 +27,14 @@ def tables(result: Evaluation) -> list[Table]:
     return [table for table in _tables(result) if table.rows]
 
 
+def score_table(title: str, rows: Iterable[tuple[str, Score]]) -> Table:
+    return Table(title, ("", "precision", "recall", "F1", "gold"), [(name, *_figures(row)) for name, row in rows])
+
+
 def _tables(result: Evaluation) -> Iterator[Table]:
     def scores(title: str, rows: dict[str, Score], totals: dict[str, str]) -> Table:
         summed = [(name, result.overall[key]) for key, name in totals.items() if key in result.overall]
-        columns = ("", "precision", "recall", "F1", "gold")
-        return Table(title, columns, [(name, *_figures(row)) for name, row in [*rows.items(), *summed]])
+        return score_table(title, [*rows.items(), *summed])
 
     mean = "mean over labels"
     yield scores("Entities", result.entities, {"entities": "outer nr, nt, ns", "all entities": "all outer labels"})

@@ -138,5 +138,5 @@ def test_names_and_labels_stay_text_on_the_page_and_the_terminal(cli, tmp_path):
 
 
 def test_the_report_never_replaces_the_corpus(cli, folder):
-    assert "one of the inputs" in cli("profile", "train.txt", "-o", "train.txt", status=1).stderr
+    assert "would overwrite" in cli("profile", "train.txt", "-o", "train.txt", status=1).stderr
     assert (folder / "train.txt").read_text("utf-8") == TRAIN
