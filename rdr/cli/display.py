@@ -96,6 +96,8 @@ class Status:
             return
         rate = (summary.counts.characters - self._first[0]) / (summary.seconds - self._first[1])
         text = f"{summary.counts.documents:,} documents, {rate:,.0f} characters/s"
+        if summary.fraction_read == 1:
+            text += ", finishing"
         if self._bar is None:
             self._bar = _start_bar(summary.fraction_read)
         self._bar.update(self._bar.task_ids[0], completed=min(summary.fraction_read or 0, 0.999), description=text)
@@ -123,12 +125,13 @@ def _start_bar(fraction: float | None) -> "Progress":
 
 def print_summary(summary: Summary, output: Path | None) -> None:
     counts = summary.counts
-    rate = (counts.characters - summary.resumed.characters) / summary.seconds
+    characters = counts.characters - summary.resumed.characters
+    # On less text than this, a rate would only measure start-up.
+    rate = f" ({characters / summary.seconds:,.0f} characters/s)" if characters >= 1_000_000 else ""
     say(
         f"{_count(counts.documents, 'document')}, {_count(counts.characters, 'character')}: "
         f"{_count(counts.entities, 'entity', 'entities')} and {_count(counts.relations, 'relation')} "
-        f"in {summary.seconds:.1f} s ({rate:,.0f} characters/s)"
-        + (f", written to {files.printable(output)}" if output else "")
+        f"in {summary.seconds:.1f} s{rate}" + (f", written to {files.printable(output)}" if output else "")
     )
     if summary.resumed.documents:
         say(f"Resumed after {_count(summary.resumed.documents, 'document')}.")

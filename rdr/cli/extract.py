@@ -29,7 +29,7 @@ def command(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATH... | -]",
+            metavar="PATH",
             help="Files, folders or globs: text, JSON, JSON Lines, CSV, TSV, xlsx, Parquet, also as gz or xz. "
             "With - or nothing, standard input.",
             show_default=False,

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable
+from itertools import count
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -45,6 +47,7 @@ class Line(Struct, kw_only=True, gc=False, omit_defaults=True):
 
 TOO_DEEP = "this JSON is nested too deeply, or holds too long a number"
 
+_identity = attrgetter("start", "end", "label")
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
 
@@ -56,8 +59,8 @@ def encode(doc: Document) -> bytes:
         index = entity_index(doc) if doc.relations else {}
         relations = [
             WrittenRelation(
-                index[r.subject.start, r.subject.end, r.subject.label],
-                index[r.object.start, r.object.end, r.object.label],
+                index[_identity(r.subject)],
+                index[_identity(r.object)],
                 r.label,
                 r.title,
                 r.former,
@@ -82,7 +85,7 @@ def encode(doc: Document) -> bytes:
 
 
 def entity_index(doc: Document) -> dict[tuple[int, int, str], int]:
-    return {(e.start, e.end, e.label): number for number, e in enumerate(doc.entities or ())}
+    return dict(zip(map(_identity, doc.entities or ()), count(), strict=False))
 
 
 def to_dict(doc: Document) -> dict[str, Any]:
@@ -179,6 +182,6 @@ def _relations(written: list[WrittenRelation], entities: tuple[Entity, ...]) -> 
     )
 
 
-def _check_index(index: int, count: int, name: str) -> None:
-    if not 0 <= index < count:
-        raise InputError(f"{name} is {index}, but there are {count} entities, numbered from 0")
+def _check_index(index: int, size: int, name: str) -> None:
+    if not 0 <= index < size:
+        raise InputError(f"{name} is {index}, but there are {size} entities, numbered from 0")

@@ -67,6 +67,8 @@ def document(record: Any, default_id: str, columns: Names, keep_results: bool = 
     if not isinstance(text, str):
         raise InputError(f"{key!r} must be a string, not {_shown(text)}")
     id = _take_id(record, default_id)
+    if not record:
+        return Document(checked(text), id)
     results = _take_results(record)
     meta = jsonl.merge(record.pop("meta", None), record)
     if keep_results and "entities" in results:

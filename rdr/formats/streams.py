@@ -13,6 +13,8 @@ MAX_RATIO, RATIO_ALLOWANCE = 200, 128 << 20
 """Text packs about 3 to 1. What unpacks to more than the allowance at over this ratio is a decompression bomb."""
 
 _BLOCK = 1 << 16
+_READ_AHEAD = 1 << 18
+"""An unpacker may have taken this many packed bytes that it has not yet used."""
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
 
 
@@ -31,11 +33,15 @@ class _Unpacked(io.RawIOBase):
     def __init__(self, packed: IO[bytes], unpack: Callable[[IO[bytes]], Any], place: str) -> None:
         self._packed, self._content, self._place = packed, unpack(packed), place
         self._size = 0
-        if packed.seekable():
-            # Look ahead for as long as the ratio is suspect, so that a bomb is refused before work is spent on it.
-            while self.read(16 * _BLOCK) and self._size > MAX_RATIO * packed.tell():
-                pass
-            self._size = self._content.seek(0)
+
+    def suspect_start(self) -> bytes:
+        """Read on while the ratio may be a bomb's, so that one is refused before any work is spent on its content."""
+        start = bytearray()
+        while self._size > MAX_RATIO * (self._packed.tell() - _READ_AHEAD) and self._size <= RATIO_ALLOWANCE:
+            if not (block := self.read(_BLOCK)):
+                break
+            start += block
+        return bytes(start)
 
     def readable(self) -> bool:
         return True
@@ -83,5 +89,6 @@ def unpacked(raw: IO[bytes], place: str) -> IO[bytes]:
     head, raw = peek(raw)
     for signature, unpack in _UNPACKERS.items():
         if head.startswith(signature):
-            return io.BufferedReader(_Unpacked(raw, unpack, place), _BLOCK)
+            content = _Unpacked(raw, unpack, place)
+            return io.BufferedReader(_Replayed(content.suspect_start(), io.BufferedReader(content, _BLOCK)), _BLOCK)
     return raw

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rdr.errors import InputError
-from rdr.formats import files, streams
+from rdr.formats import files
 
 NEWS = "澜溪科技董事长岑远舟昨天在北京表示，公司将继续加大研发投入。\r\n栖云银行行长闻若谷出席了这次会议并讲话。\n" * 5
 TRADITIONAL = "瀾溪科技董事長岑遠舟昨天在臺北表示，公司將繼續加大研發投入。\n" * 5
@@ -60,9 +60,8 @@ def test_binary_data_and_unknown_encodings_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, lzma.compress])
-def test_a_bomb_is_refused_before_its_first_line(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(streams, "RATIO_ALLOWANCE", 1 << 20)
-    (path := tmp_path / "bomb").write_bytes(pack(b"a\n" * (2 << 20)))
+def test_a_bomb_is_refused_before_its_first_line(tmp_path, pack):
+    (path := tmp_path / "bomb").write_bytes(pack(b'{"text": "a"}\n' * 100_000) * 1000)
     with pytest.raises(InputError, match="decompression bomb"):
         next(files.read_lines(path))
 
