@@ -94,7 +94,7 @@ class Grammar:
         from nltk.tree import Tree
 
         shown = map(patterns.shown, sentence.words, sentence.tags)
-        tokens = [((at, at + 1), token) for at, token in enumerate(shown)]
+        tokens: list[Any] = [((at, at + 1), token) for at, token in enumerate(shown)]
         chunks: list[Chunk] = []
         string = None
         for stage in self.stages if tokens else ():

@@ -127,7 +127,7 @@ def joints_of(sheet: Sheet) -> Array:
 
 @step
 def _symbol(codes: Array, columns: Array, token: int) -> int:
-    symbol = np.int64(columns[col.CHARACTER, token])
+    symbol: Any = np.int64(columns[col.CHARACTER, token])
     if abs(columns[col.SHAPE, token]) == col.NUMBER:  # the sheet keeps only a number's length
         for at in range(columns[col.START, token], columns[col.END, token]):
             symbol = mix(symbol, np.int64(codes[at]))

@@ -16,9 +16,9 @@ from rdr.text.lexicon import Lexicon
 
 FOLDS = 5
 GRID = [Settings(pressure, cost) for cost in (14, 9, 6, 4, 3) for pressure in (1, 1.25, 1.5, 2)]
-"""The settings that give the shortest lists come first, and win near ties."""
-NEAR_TIE = 0.005
-"""In F1. So small a gain is bought with rare cues, of which many are accidents that a reader would strike out."""
+"""The settings that give the shortest lists come first, and win ties."""
+LEAST_COST_ON_A_BASE = 6
+"""About five newly found sentences. In two or three, even `或` (or) can look like a cue and spoil a good list."""
 
 
 def learn_cues(
@@ -76,13 +76,14 @@ def folds_of(documents: list[Document]) -> Array:
 
 def best_settings(candidates: Candidates, hedged: Array, covered: Array, folds: Array) -> Settings:
     """Hold out each of the `folds` in turn. Sentences in fold -1 are only ever learnt from."""
-    found = np.tile(covered, (len(GRID), 1))
+    grid = [settings for settings in GRID if settings.cost >= LEAST_COST_ON_A_BASE] if covered.any() else GRID
+    found = np.tile(covered, (len(grid), 1))
     for fold in range(folds.max() + 1):
         held_out = folds == fold
         train, test = candidates.holders[:, ~held_out], candidates.holders[:, held_out]
-        for row, settings in zip(found, GRID, strict=True):
+        for row, settings in zip(found, grid, strict=True):
             chosen = select(train, candidates.sizes, hedged[~held_out], covered[~held_out], settings)
             row[held_out] |= test[chosen].sum(0) > 0
     found, hedged = found[:, folds >= 0], hedged[folds >= 0]
     f1 = 2 * (found & hedged).sum(1) / (found.sum(1) + hedged.sum())
-    return GRID[(f1 >= f1.max() - NEAR_TIE).argmax()]
+    return grid[f1.argmax()]

@@ -156,13 +156,25 @@ def test_extending_keeps_relations_and_short_forms_right(lexicon):
 @pytest.mark.parametrize(
     ("name", "text", "wanted"),
     [
-        ("titles", "董事长兼首席执行官说，常务副市长、首席经济学家和CFO都看好增长，家长也是。", "董事长兼首席执行官 常务副市长 首席经济学家 CFO"),
-        ("quantities", "2024年3月5日，營收1,200.5億元，增12.5％，降百分之三或2个百分点", "2024年3月5日 1,200.5億元 12.5％ 百分之三 2个百分点"),
-        ("quantities", "去年第三季度与2020-03-04各付人民币5万元、三千万美元", "去年第三季度 2020-03-04 人民币5万元 三千万美元"),
+        (
+            "titles",
+            "董事长兼首席执行官说，常务副市长、首席经济学家和CFO都看好增长，家长也是。",
+            "董事长兼首席执行官 常务副市长 首席经济学家 CFO",
+        ),
+        (
+            "quantities",
+            "2024年3月5日，營收1,200.5億元，增12.5％，降百分之三或2个百分点",
+            "2024年3月5日 1,200.5億元 12.5％ 百分之三 2个百分点",
+        ),
+        (
+            "quantities",
+            "去年第三季度与2020-03-04各付人民币5万元、三千万美元",
+            "去年第三季度 2020-03-04 人民币5万元 三千万美元",
+        ),
         ("quantities", "30年来，一日三餐，3个月，一块石头，多元文化", ""),
         ("noun-phrases", "公司的新工厂已经开工", "公司的新工厂 公司 新工厂"),
     ],
-)  # fmt: skip
+)
 def test_shipped_grammars(lexicon, name, text, wanted):
     assert [found.text for found in Grammar.read(name).extend(Document(text), lexicon).entities] == wanted.split()
 

@@ -71,6 +71,12 @@ def test_base_cues_stay_and_are_not_learnt_again(lexicon):
     assert [cue.text for cue in learn_cues(PLAIN, lexicon, base).entries] == ["据传", "可能", "有望"]
 
 
+def test_three_sentences_do_not_add_to_a_base(lexicon):
+    documents = corpus(("可能", True, 12), ("或", True, 3), ("已经", False, 40))
+    base = Cues((Cue("可能"),), lexicon.pos_tags)
+    assert learn_cues(documents, lexicon, base) == base
+
+
 @pytest.mark.parametrize(
     "documents",
     [
