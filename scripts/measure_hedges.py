@@ -85,7 +85,7 @@ def main(data: Path, wanted: list[str]) -> None:
     if "news" in wanted:
         dev = rdr.read(data / "news/dev.jsonl")
         held_out("news", rdr.read(data / "news/train.jsonl.xz"), dev, lexicon)
-        edited = Cues.read(Path(__file__).with_name("default_cues.tsv"), lexicon)
+        edited = Cues.read(Path(__file__).parent / "default_model/cues.tsv", lexicon)
         report("news, the default model's edited list", evaluate_cues(edited, dev, lexicon).score)
     if "biological" in wanted:
         test = read_plain(english / "eval_bioscope_certain_sentences.txt.xz", False)
