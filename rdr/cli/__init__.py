@@ -1,6 +1,10 @@
 """The `rdr` command. Each module here is one command, and imports the heavy parts only when it runs."""
 
+import codecs
 import importlib
+import io
+import logging
+import re
 import sys
 
 import typer
@@ -8,6 +12,7 @@ import typer
 from rdr.errors import RdrError
 
 COMMANDS = ("extract", "train", "evaluate", "graph", "convert", "serve", "cues", "chunk", "profile", "audit", "check")
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # messages quote files, which must not drive the terminal
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
@@ -27,10 +32,16 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # an ASCII locale is a missing one, and cannot hold Chinese
+            encoding = "utf-8" if codecs.lookup(stream.encoding).name == "ascii" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    logging.getLogger("rdr").addHandler(logging.StreamHandler())
+    logging.getLogger("rdr").setLevel(logging.INFO)
     named = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         build(named or COMMANDS)(prog_name="rdr")
     except RdrError as error:
-        sys.exit(f"rdr: {error}")
+        sys.exit(_CONTROLS.sub(" ", f"rdr: {error}"))
     except OSError as error:
         sys.exit(f"rdr: {error.filename}: {error.strerror}" if error.filename else f"rdr: {error}")

@@ -8,9 +8,11 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+intrinsic: Any = extending.intrinsic  # its stubs count the typing context among the arguments
 
 LANES = 8
 _FLOATS, _SHORTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(16), LANES)
@@ -38,7 +40,7 @@ def _pointer(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector:
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     function = cgutils.get_or_insert_function(builder.module, kind, name)
-    return builder.call(function, arguments, fastmath=() if result is _SHORTS else ("fast",))
+    return builder.call(function, arguments, fastmath=("fast",) if result in (_FLOATS, ir.FloatType()) else ())
 
 
 @intrinsic
@@ -72,6 +74,17 @@ def add_shorts(_: Any, target: Any, to: Any, source: Any, at: Any) -> Any:
         builder.store(_call(builder, "llvm.sadd.sat.v8i16", _SHORTS, *terms), total, align=2)
 
     return types.void(target, types.intp, source, types.intp), emit
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Start fetching this element from memory, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _pointer(context, builder, array, values[0], values[1], ir.IntType(8))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *map(ir.IntType(32), (0, 3, 1)))
+
+    return types.void(array, types.intp), emit
 
 
 @intrinsic

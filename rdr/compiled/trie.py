@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, step
+from rdr.compiled.kernel import Array, int64, step
 from rdr.compiled.table import look_up, table_of
 
 
@@ -31,6 +31,11 @@ class Trie:
 
 
 @step
+def edge(node: int, symbol: int) -> int:
+    return int64(node) << 32 | symbol
+
+
+@step
 def child(table: Array, node: int, symbol: int) -> int:
     """The node that `symbol` leads to, or 0."""
-    return look_up(table, np.int64(node) << 32 | symbol)
+    return look_up(table, edge(node, symbol))

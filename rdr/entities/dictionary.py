@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel, step
+from rdr.compiled.kernel import Array, int64, kernel, step
 from rdr.compiled.trie import Trie, child
 from rdr.errors import InputError
 from rdr.learners.lattice import Spans, best_apart
@@ -48,8 +48,10 @@ class Dictionary:
 
     def find(self, codes: Array, labels: tuple[str, ...]) -> Array:
         """int32, [match, (start, end, index in `labels`)], in order. Where matches overlap, the longest stands."""
-        found = np.empty((len(codes), 3), np.int32)
-        found = found[: _match(self._trie.table, self._label_at, codes, found)]
+        count = _match(self._trie.table, self._label_at, codes, found := np.empty((len(codes), 3), np.int32))
+        if count > len(found):
+            _match(self._trie.table, self._label_at, codes, found := np.empty((count, 3), np.int32))
+        found = found[:count]
         found[:, 2] = np.array([labels.index(label) for label in self.labels], np.int32)[found[:, 2]]
         lengths = (found[:, 1] - found[:, 0]).astype(np.float32)
         return found[best_apart(Spans(found, lengths), len(codes), 0)]
@@ -64,15 +66,16 @@ def _splits_word(codes: Array, at: int) -> bool:
 
 @kernel
 def _match(table: Array, label_at: Array, codes: Array, found: Array) -> int:
-    """The longest name that starts at each character."""
+    """Count every match, and write those that there is room for."""
     count = 0
     for start in range(len(codes)):
-        node, end, matched = np.int64(0), start, False
+        node, end = int64(0), start
         while end < len(codes):
             node, end = child(table, node, codes[end]), end + 1
             if node == 0 or _splits_word(codes, start):
                 break
             if label_at[node] >= 0 and not _splits_word(codes, end):
-                found[count, 0], found[count, 1], found[count, 2], matched = start, end, label_at[node], True
-        count += matched
+                if count < len(found):
+                    found[count, 0], found[count, 1], found[count, 2] = start, end, label_at[node]
+                count += 1
     return count

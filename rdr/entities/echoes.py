@@ -1,8 +1,6 @@
 """A name found with confidence once makes its doubtful mentions elsewhere in the document likelier."""
 
-import numpy as np
-
-from rdr.compiled.kernel import Array, kernel
+from rdr.compiled.kernel import Array, int64, kernel
 from rdr.compiled.table import empty_table, mix, slot
 from rdr.learners.lattice import Spans
 from rdr.text.batch import Batch
@@ -27,9 +25,9 @@ def _echo(codes: Array, starts: Array, ends: Array, rows: Array, documents: Arra
         for span in range(len(scores)):
             if (scores[span] >= _CONFIDENT) != confident or ends[span] - starts[span] < 2:
                 continue
-            key = mix(documents[span] + 1 << 32, np.int64(rows[span, 2]))
+            key = mix(documents[span] + 1 << 32, int64(rows[span, 2]))
             for at in range(starts[span], ends[span]):
-                key = mix(key, np.int64(codes[at]))
+                key = mix(key, int64(codes[at]))
             at = slot(table, key)
             if confident:
                 table[at, 0] = key

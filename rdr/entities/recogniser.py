@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rdr.compiled.kernel import Array
-from rdr.entities import short_forms
 from rdr.entities.echoes import CONCEIVABLE, with_echoes
 from rdr.entities.mentions import END, FIRST, LABEL, Mentions
+from rdr.entities.short_forms import with_short_forms
 from rdr.learners.crf import LEAST_SCORE, Crf
 from rdr.learners.lattice import Spans, best_apart
 from rdr.text.batch import Batch
@@ -44,16 +44,14 @@ class Recogniser:
     def find(self, batch: Batch, sheet: Sheet, given: Spans | None, labels: tuple[str, ...]) -> Mentions:
         """`given` spans always stand. `labels` are this model's, followed by any others that they have."""
         size = sheet.columns.shape[1]
-        spans = self.crf.likely_spans(sheet, CONCEIVABLE)
-        spans = _joined(spans, short_forms.declared(spans.where(spans.scores > 0.5), batch, sheet))
-        spans = with_echoes(spans, batch, sheet)
+        spans = with_short_forms(with_echoes(self.crf.likely_spans(sheet, CONCEIVABLE), batch, sheet), batch, sheet)
         outer = spans.where(best_apart(spans, size, LEAST_SCORE))
         if given is not None:
             held = self._held(given, outer, labels, size)
             outer = _first_apart(given.where(~held), outer, size)
         if self.nesting:
             inner = self.nesting.find(sheet, outer, labels)
-            outer = _joined(outer, inner if given is None else _first_apart(given.where(held), inner, size))
+            outer = outer.joined(inner if given is None else _first_apart(given.where(held), inner, size))
         return Mentions.of(outer, labels)[0]
 
     def _held(self, given: Spans, outer: Spans, labels: tuple[str, ...], size: int) -> Array:
@@ -69,11 +67,7 @@ class Recogniser:
         return nests & (given.rows[:, END] <= around[:, END]) & (given.rows[:, :LABEL] != around).any(1)
 
 
-def _joined(one: Spans, other: Spans) -> Spans:
-    return Spans(np.concatenate([one.rows, other.rows]), np.concatenate([one.scores, other.scores]))
-
-
 def _first_apart(first: Spans, rest: Spans, size: int) -> Spans:
     """All of `first`, whose scores are 1, and those of the `rest` that overlap none of them."""
-    spans = _joined(first, rest)
+    spans = first.joined(rest)
     return spans.where(best_apart(spans, size, 0))

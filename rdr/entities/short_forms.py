@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from rdr.compiled.kernel import Array
 from rdr.document import Entity
 from rdr.learners.lattice import Spans
 from rdr.text.batch import Batch
@@ -20,27 +19,49 @@ _DECLARED = re.compile(
 _BRACKETS = re.compile(r"\([^()\n]{2,140}\)")
 _LEAD = re.compile(rf"""(?:^\( ?|[,;] ?|{_CUE}|[”"] ?[或、] ?)[“"‘']?$""")
 _TRAIL = re.compile(r"""[”"’']? ?[),;、或]""")
+_LATIN_NAME = re.compile(r"\( ?([A-Z][a-z]+(?:[ -][A-Za-z][A-Za-z.']*)+) ?\)")
+_LIKELY = 0.5
 _HAN = re.compile("[\u3400-\u9fff]")
 _GENERIC = re.compile(
     "[本该贵我]?(?:上市|标的|目标|控股|合资|子|总|分)?(?:公司|集团|银行|行|企业|基金|中心|学校|医院|协会|委员会)"
 )
 
 
-def declared(spans: Spans, batch: Batch, sheet: Sheet) -> Spans:
-    """The short forms that are declared for any of these spans, with that span's label and score."""
-    found = [match for match in _DECLARED.finditer(batch.folded) if not _GENERIC.fullmatch(match[1])]
-    if not found:
-        return spans.where(np.zeros(0, int))
-    starts, ends = sheet.offsets(spans.rows)
-    ending_at = {end: span for span, end in enumerate(ends.tolist())}
-    owners, offsets = [], []
-    for match in found:
-        span = ending_at.get(_name_end(batch.folded, match.start()))
-        if span is not None and match[1].strip() and _can_stand_for(match[1], batch.folded[starts[span] : ends[span]]):
-            owners.append(span)
-            offsets.append(match.span(1))
-    tokens: Array = sheet.tokens(np.array(offsets, int).reshape(-1, 2))
-    return Spans(np.c_[tokens, spans.rows[owners, 2]], spans.scores[owners])
+def with_short_forms(spans: Spans, batch: Batch, sheet: Sheet) -> Spans:
+    """Give the label of a likely name to the Latin spelling after it, and to each use of its declared short form."""
+    if not (brackets := list(_BRACKETS.finditer(batch.folded))):
+        return spans
+    likely = spans.where(spans.scores > _LIKELY)
+    starts, ends = (offsets.tolist() for offsets in sheet.offsets(likely.rows))
+    ending_at = dict(zip(ends, range(len(ends)), strict=True))
+    owners: dict[tuple[int, int], int] = {}
+    declared = set()
+    for match in brackets:
+        if (owner := ending_at.get(_name_end(batch.folded, match.start()))) is None:
+            continue
+        name, short = batch.folded[starts[owner] : ends[owner]], _DECLARED.match(batch.folded, match.start())
+        if short and not _GENERIC.fullmatch(short[1]) and _can_stand_for(short[1], name):
+            text = batch.text_of(np.array(match.start())).item()
+            if (text, short[1]) not in declared:
+                declared.add((text, short[1]))
+                uses = re.compile(re.escape(short[1])).finditer(batch.folded, match.start(), batch.starts[text + 1])
+                owners |= {use.span(): owner for use in uses}
+        elif (latin := _LATIN_NAME.fullmatch(match[0])) and _HAN.search(name):
+            owners[match.start() + latin.start(1), match.start() + latin.end(1)] = owner
+    if not owners:
+        return spans
+    offsets, sources = np.array(list(owners)), list(owners.values())
+    found = Spans(np.c_[sheet.tokens(offsets), likely.rows[sources, 2]], likely.scores[sources])
+    found = found.where((np.stack(sheet.offsets(found.rows), 1) == offsets).all(1))  # not a piece of a longer word
+    # It settles the label of those very tokens, but yields to a likely longer name that holds them.
+    reach = np.zeros(sheet.columns.shape[1], np.int32)
+    reach[likely.rows[:, 0]] = likely.rows[:, 1]
+    reach, (first, end, _) = np.maximum.accumulate(reach), found.rows.T
+    found = found.where((reach[first] <= end) & (reach[first - 1] < end))
+    taken = np.zeros(len(reach) + 1, np.int32)
+    np.add.at(taken, found.rows[:, :2], [1, -1])
+    taken = np.r_[0, np.cumsum(np.cumsum(taken) > 0)]
+    return spans.where(taken[spans.rows[:, 1]] == taken[spans.rows[:, 0]]).joined(found)
 
 
 def linked(entities: tuple[Entity, ...], folded: str, shift: int, first_index: int) -> tuple[Entity, ...]:

@@ -1,13 +1,13 @@
 """A linear-chain CRF over a sheet, as compiled weights."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel
-from rdr.compiled.lanes import LANES, add_shorts
-from rdr.compiled.table import look_up
+from rdr.compiled.kernel import Array, kernel, uint64
+from rdr.compiled.lanes import LANES, add_shorts, prefetch
+from rdr.compiled.table import AHEAD, look_up_all
 from rdr.learners import lattice
 from rdr.learners.lattice import Spans
 from rdr.learners.templates import BLANK_ROWS, Features, Template, write_keys
@@ -17,6 +17,7 @@ UNIT = 1 / 512
 """Weights and scores are 16-bit multiples of this."""
 
 _UNLIKELY = -4.0
+_BLOCK = 4096  # tokens scored at a time, so that their scores stay in the cache from one template to the next
 
 LEAST_SCORE = 0.4
 """A span is worth keeping from about half of the F1 that is within reach."""
@@ -39,8 +40,7 @@ class Crf:
         starts = features.first_rows
         used = np.diff(np.r_[0, np.cumsum(compiled.any(1))][starts]) > 0
         rows = np.r_[np.ones(BLANK_ROWS, np.bool_), np.repeat(used, np.diff(starts))]
-        features = replace(features, keys=features.keys[used], owners=features.owners[used])
-        return cls(labels, features, compiled[rows], transitions.astype(np.float32))
+        return cls(labels, features.where(used), compiled[rows], transitions.astype(np.float32))
 
     @classmethod
     def blank(cls, labels: tuple[str, ...], templates: tuple[Template, ...]) -> "Crf":
@@ -66,7 +66,7 @@ class Crf:
         size = sheet.columns.shape[1]
         scores = np.zeros((size + 2 * MARGIN, self.weights.shape[1]), np.int16)
         _add_weights(
-            sheet.columns, self.features.program, self.features.table, self.weights, np.empty(size, np.int64), scores
+            sheet.columns, self.features.program, self.features.table, self.weights, np.empty(_BLOCK, np.int64), scores
         )
         return scores[MARGIN : MARGIN + size]
 
@@ -83,17 +83,20 @@ class Crf:
 
 
 @kernel
-def _add_weights(columns: Array, program: Array, table: Array, weights: Array, keys: Array, scores: Array) -> None:
+def _add_weights(columns: Array, program: Array, table: Array, weights: Array, room: Array, scores: Array) -> None:
     width = weights.shape[1]
-    # A template at a time, and look-ups apart from additions: short loops let cache misses overlap.
-    for template in program:
-        write_keys(columns, template, keys)
-        for token in range(len(keys)):
-            keys[token] = look_up(table, keys[token]) * width
-        for token in range(len(keys)):
-            at = keys[token]
-            for offset in range(template[1], template[2] + 1):
-                to = (token + MARGIN - offset) * width
-                for lane in range(0, width, LANES):
+    for start in range(0, columns.shape[1], len(room)):
+        rows = room[: columns.shape[1] - start]
+        for template in program:
+            write_keys(columns, template, start, rows)
+            look_up_all(table, rows, rows)
+            run, to = (template[2] - template[1] + 1) * width, (start + MARGIN - template[2]) * width
+            for i in range(len(rows)):
+                soon = rows[uint64(min(i + AHEAD, len(rows) - 1))] * width
+                prefetch(weights, soon)
+                prefetch(weights, soon + run // 2)
+                prefetch(weights, soon + run - 1)
+                at = rows[i] * width
+                for lane in range(0, run, LANES):
                     add_shorts(scores, to + lane, weights, at + lane)
-                at += width
+                to += width

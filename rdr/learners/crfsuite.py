@@ -29,7 +29,7 @@ def fit_crf(
     settings: CrfSettings,
     least: int = 1,
 ) -> Crf:
-    """Learn the (first token, end, label) `spans`, which must not overlap, with the keys that occur at `least` so often."""
+    """Learn (first token, end, label) `spans` that do not overlap, from the keys that occur at `least` so often."""
     features = Features.none(templates).grown(sheet, least)
     tags = tags_of(spans, sheet.columns.shape[1], len(labels))
     return export(fit_library(features.rows(sheet), tags, sheet.bounds, settings), labels, features)

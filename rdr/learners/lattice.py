@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel, step
+from rdr.compiled.kernel import Array, int64, kernel, step, uint64
 from rdr.compiled.lanes import LANES, larger, largest, load, splat, store, total
 
 B, I, E, S = range(4)  # noqa: E741
@@ -25,6 +25,9 @@ class Spans(NamedTuple):
 
     def where(self, which: Array) -> "Spans":
         return Spans(self.rows[which], self.scores[which])
+
+    def joined(self, other: "Spans") -> "Spans":
+        return Spans(np.concatenate([self.rows, other.rows]), np.concatenate([self.scores, other.scores]))
 
 
 def padded(size: int) -> int:
@@ -97,13 +100,13 @@ def forward_backward(scores: Array, unit: float, steps: Array, start: int, lengt
 def _times(flat: Array, vector: int, steps: Array, at: int) -> object:
     """Eight columns of vector × matrix, summed four ways so that the additions need not wait for each other."""
     tags, width = steps.shape[1] - 1, steps.shape[2]
-    a = splat(flat[np.uint64(vector + tags - 1)]) * load(steps, at + (tags - 1) * width)
+    a = splat(flat[uint64(vector + tags - 1)]) * load(steps, at + (tags - 1) * width)
     b = c = d = splat(0)
     for _ in range(tags >> 2):
-        a = a + splat(flat[np.uint64(vector + B)]) * load(steps, at + B * width)
-        b = b + splat(flat[np.uint64(vector + I)]) * load(steps, at + I * width)
-        c = c + splat(flat[np.uint64(vector + E)]) * load(steps, at + E * width)
-        d = d + splat(flat[np.uint64(vector + S)]) * load(steps, at + S * width)
+        a = a + splat(flat[uint64(vector + B)]) * load(steps, at + B * width)
+        b = b + splat(flat[uint64(vector + I)]) * load(steps, at + I * width)
+        c = c + splat(flat[uint64(vector + E)]) * load(steps, at + E * width)
+        d = d + splat(flat[uint64(vector + S)]) * load(steps, at + S * width)
         vector, at = vector + 4, at + 4 * width
     return (a + b) + (c + d)
 
@@ -126,7 +129,7 @@ def _likely_spans(
 ) -> int:
     count, outside = 0, steps.shape[1] - 2
     for sentence in range(len(bounds)):
-        start, length = np.int64(bounds[sentence, 0]), np.int64(bounds[sentence, 1] - bounds[sentence, 0])
+        start, length = int64(bounds[sentence, 0]), int64(bounds[sentence, 1] - bounds[sentence, 0])
         forward_backward(scores, unit, steps, start, length, work)
         for first in range(length):
             if work[first, 1, outside] * work[first, 2, outside] > 1 - least:
@@ -157,7 +160,7 @@ def marginals(scores: Array, unit: float, steps: Array, bounds: Array) -> Array:
 @kernel
 def _marginals(scores: Array, unit: float, steps: Array, bounds: Array, work: Array, probabilities: Array) -> None:
     for sentence in range(len(bounds)):
-        start, length = np.int64(bounds[sentence, 0]), np.int64(bounds[sentence, 1] - bounds[sentence, 0])
+        start, length = int64(bounds[sentence, 0]), int64(bounds[sentence, 1] - bounds[sentence, 0])
         forward_backward(scores, unit, steps, start, length, work)
         for t in range(length):
             for tag in range(probabilities.shape[1]):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel
+from rdr.compiled.kernel import Array, kernel, uint64
+from rdr.compiled.lanes import prefetch
 from rdr.compiled.table import look_up_all, table_of
 
 if TYPE_CHECKING:
@@ -77,8 +78,10 @@ def matrix_of(vectors: Vectors, least: int) -> tuple["csr_matrix", Array]:
 @kernel
 def _multiply(rows: Array, values: Array, bounds: Array, weights: Array, scores: Array) -> None:
     for vector in range(len(scores)):
+        for at in range(bounds[min(vector + 1, len(scores) - 1)], bounds[min(vector + 2, len(scores))]):
+            prefetch(weights, rows[uint64(at)] * weights.shape[1])
         for output in range(scores.shape[1]):
             score = np.float32(0)
-            for at in range(np.uint64(bounds[vector]), np.uint64(bounds[vector + 1])):
-                score += values[at] * weights[np.uint64(rows[at]), output]
+            for at in range(uint64(bounds[vector]), uint64(bounds[vector + 1])):
+                score += values[at] * weights[uint64(rows[at]), output]
             scores[vector, output] = score

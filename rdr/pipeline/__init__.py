@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,6 @@ from rdr.entities.mentions import Labelled
 from rdr.errors import InputError
 from rdr.learners.lattice import Spans
 from rdr.pipeline import assembly, batching, inspection
-from rdr.relations.layers import Scene
 from rdr.text.batch import Batch
 
 if TYPE_CHECKING:
@@ -147,8 +147,8 @@ class Pipeline:
         given = Spans(np.c_[sheet.tokens(names), names[:, 2]], np.ones(len(names), np.float32)) if len(names) else None
         mentions = self.model.entities.find(batch, sheet, given, self._labels)
         entities = assembly.entities(batch, sheet, mentions, shift, first_index)
-        scene = Scene.of(sheet, mentions, self.model.lexicon)
-        relations = assembly.relations(self.model, batch, scene, [e for some in entities for e in some], least, explain)
+        every = list(chain.from_iterable(entities))
+        relations = assembly.relations(self.model, batch, sheet, mentions, every, least, explain)
         sentences = assembly.sentences(self.model, batch, sheet, shift)
         return list(zip(entities, relations, sentences, strict=True))
 
@@ -166,6 +166,6 @@ class Pipeline:
     def _relate(self, documents: list[Document], least: float, explain: bool) -> list[assembly.Parts]:
         batch, sheet, mentions, sources = Labelled.of(documents, self.model.lexicon)
         given = [document.entities or () for document in documents]
-        scene, entities = Scene.of(sheet, mentions, self.model.lexicon), [given[d][index] for d, index in sources]
-        relations = assembly.relations(self.model, batch, scene, entities, least, explain)
+        every = [given[number][index] for number, index in sources]
+        relations = assembly.relations(self.model, batch, sheet, mentions, every, least, explain)
         return list(zip(given, relations, assembly.sentences(self.model, batch, sheet, 0), strict=True))

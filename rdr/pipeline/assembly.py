@@ -36,19 +36,26 @@ def entities(batch: Batch, sheet: Sheet, mentions: Mentions, shift: int, first_i
 
 
 def relations(
-    model: Model, batch: Batch, scene: Scene, entities: Sequence[Entity], least: float, explain: bool
+    model: Model,
+    batch: Batch,
+    sheet: Sheet,
+    mentions: Mentions,
+    entities: Sequence[Entity],
+    least: float,
+    explain: bool,
 ) -> Sequence[tuple[Relation, ...] | None]:
-    """`entities` are the scene's mentions."""
+    """`entities` are the mentions."""
     if not (linker := model.relations):
         return [None] * (len(batch.starts) - 1)
     if len(entities) < 2:
         return [()] * (len(batch.starts) - 1)
+    scene = Scene.of(sheet, mentions, model.lexicon, linker.entity_labels)
     links = linker.link(scene, least)
     subjects, objects = (map(entities.__getitem__, links.pairs[:, end].tolist()) for end in (SUBJECT, OBJECT))
     labels = map(linker.labels.__getitem__, links.labels.tolist())
     titles: Iterable[Any] = repeat(UNSET)
     if linker.titles:
-        titles = [title or None for title in _quotes(batch, *scene.sheet.offsets(links.edges[:, 2 * TITLE :]))]
+        titles = [title or None for title in _quotes(batch, *sheet.offsets(links.edges[:, 2 * TITLE :]))]
     flags = (links.flags[name].tolist() if name in links.flags else repeat(None) for name in FLAG_NAMES)
     found: Iterable[Relation] = map(Relation, subjects, objects, labels, titles, *flags, links.scores.tolist())
     if explain:
@@ -57,7 +64,7 @@ def relations(
             replace(relation, reasons=describer.reasons(linker.classifiers[kind], edges[None], relation.label))
             for relation, kind, edges in zip(found, links.pairs[:, KIND], links.edges, strict=True)
         ]
-    return _by_text(batch, found, scene.sheet.columns[START][links.edges[:, 0]])
+    return _by_text(batch, found, sheet.columns[START][links.edges[:, 0]])
 
 
 def sentences(model: Model, batch: Batch, sheet: Sheet, shift: int) -> list[tuple[Sentence, ...]]:

@@ -54,5 +54,6 @@ def doubts(model: Model, documents: list[Document]) -> list[list[float]]:
 
 def _pairs(model: Model, document: Document) -> tuple[Labelled, Scene, Array]:
     labelled = Labelled.of([document], model.lexicon)
-    scene = Scene.of(labelled.sheet, labelled.mentions, model.lexicon)
-    return labelled, scene, pair.candidates(scene, model.relations.kinds if model.relations else ())
+    kinds, known = (model.relations.kinds, model.relations.entity_labels) if model.relations else ([], ())
+    scene = Scene.of(labelled.sheet, labelled.mentions, model.lexicon, known)
+    return labelled, scene, pair.candidates(scene, kinds)

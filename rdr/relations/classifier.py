@@ -6,7 +6,7 @@ import numpy as np
 
 from rdr.compiled.kernel import Array
 from rdr.learners.linear import Linear, Vectors
-from rdr.relations.features import PairFeatures
+from rdr.relations.features import PairFeatures, in_slices
 from rdr.relations.layers import Layers
 from rdr.relations.scaling import Scaling
 
@@ -27,7 +27,7 @@ class Classifier:
 
     def probabilities(self, layers: Layers, edges: Array) -> Array:
         """[pair, label]."""
-        return softmax(self.odds.scores(self.read(layers, edges)[0]))
+        return softmax(np.concatenate([self.odds.scores(self.read(layers, some)[0]) for some in in_slices(edges)]))
 
 
 def softmax(odds: Array) -> Array:

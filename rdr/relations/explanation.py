@@ -81,7 +81,7 @@ class Describer:
         start, stop = edges[2 * SENTENCE : 2 * SENTENCE + 2]
         first = start + self.scene.layers.positions[which, start:stop].searchsorted(position, "right") - 1
         last = first
-        if which in (layer.WORDS, layer.CLUSTERS, layer.OUTLINE):
+        if which not in (layer.CHARACTERS, layer.MASKED, layer.FRAME):
             parts = columns[POST if columns[POST, first] else PART]
             while parts[last + 1] & 3 > 1:
                 last += 1

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel, step
+from rdr.compiled.kernel import Array, int64, kernel, step, uint64
 from rdr.compiled.table import mix, symbol
 from rdr.entities.mentions import END, FIRST, LABEL, PARENT
 from rdr.learners.linear import Vectors
@@ -16,6 +16,7 @@ from rdr.relations.templates import LENGTH, NUMBER, PARTS, PairTemplate
 
 SUBJECT_FIRST, OBJECT_FIRST, CONTAINS = range(3)
 _LONGEST_QUOTE = 128
+_SLICE = 512
 
 
 def edges_of(scene: Scene, pairs: Array) -> Array:
@@ -23,6 +24,11 @@ def edges_of(scene: Scene, pairs: Array) -> Array:
     edges = np.empty((len(pairs), 2 * PARTS + 3), np.int32)
     _find_edges(pairs, scene.mentions.rows, scene.layers.symbols, scene.sheet.bounds, scene.layers.clauses, edges)
     return edges
+
+
+def in_slices(edges: Array) -> list[Array]:
+    """Enough pairs to be worth a call, and few enough for their features to stay in the cache. Never no slice."""
+    return [edges[at : at + _SLICE] for at in range(0, max(len(edges), 1), _SLICE)]
 
 
 @dataclass(frozen=True)
@@ -105,29 +111,29 @@ def _read(
     origins: Array,
     bounds: Array,
 ) -> None:
-    count = np.uint64(0)
+    count = uint64(0)
     for i in range(len(edges)):
-        setting = np.int64(1)
+        setting = int64(1)
         for edge in range(2 * PARTS, 2 * PARTS + 3 * directed):
-            setting = mix(setting, np.int64(edges[i, edge]))
+            setting = mix(setting, int64(edges[i, edge]))
         for template in range(len(program)):
             key, reading = mix(setting, program[template, 0]), program[template, 1]
-            layer = start = end = np.int64(0)
+            layer = start = end = int64(0)
             for quote in range(program[template, 2] - 1, -1, -1):
                 layer = program[template, 3 + 5 * quote]
                 start, end = _stretch(positions, edges, i, program, template, 3 + 5 * quote)
                 if quote or not reading:
                     for at in range(start, end):
-                        key = mix(key, np.int64(units[layer, np.uint64(at)]))
-                    key = mix(key, np.int64(-1))
+                        key = mix(key, int64(units[layer, uint64(at)]))
+                    key = mix(key, int64(-1))
             length = end - start
             if reading == LENGTH:
                 key = mix(key, length if length < 6 else min(5 + length // 4, 13))
             for first in range(start, end - reading + 1 if reading > 0 else start + 1):
                 gram = key
                 for at in range(first, first + reading):
-                    gram = mix(gram, np.int64(units[layer, np.uint64(at)]))
+                    gram = mix(gram, int64(units[layer, uint64(at)]))
                 keys[count], values[count] = gram, length if reading == NUMBER else 1
                 origins[count, 0], origins[count, 1] = template, first
-                count += np.uint64(1)
+                count += uint64(1)
         bounds[i + 1] = count

@@ -5,13 +5,21 @@ MASKED      <nt>               前 董 事 长 <nr>     昨 天 辞 职 。
 WORDS       <nt>               前 <post>   <nr>     昨天  辞职  。
 OUTLINE     <nt>               …  <post>   <nr>     …     <v>   。
 FRAME       <nt>                           <nr>                 。
+    ENTITIES    <nt>                           <nr>
+    CORE                           前                   昨天  辞职  。
+    PREDICATES                     前                   昨天  辞职  。
+
+`CORE` leaves out names, titles and what joins lists of them, so every member of a list has the same neighbours.
+`PREDICATES` keeps of those only the verbs, the words that place them in time, and the pauses.
 """
 
+from collections.abc import Container
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel, step
+from rdr.compiled.kernel import Array, int64, kernel, step
 from rdr.compiled.table import symbol
 from rdr.entities.mentions import END, FIRST, LABEL, PARENT, Mentions
 from rdr.text import sheet as col
@@ -19,12 +27,14 @@ from rdr.text.lexicon import Lexicon
 from rdr.text.sheet import MARGIN, Sheet
 
 # Stored templates name layers by number: add new ones at the end.
-CHARACTERS, POS, MASKED, WORDS, CLUSTERS, OUTLINE, FRAME, ENTITIES = range(LAYERS := 8)
+CHARACTERS, POS, MASKED, WORDS, CLUSTERS, OUTLINE, FRAME, ENTITIES, CORE, PREDICATES = range(LAYERS := 10)
 
 OTHER, VERB, POSTS = 1, 2, 0x300000
 _OPEN, _CLOSE = map(ord, "()")
 _LINKS = tuple(map(ord, "的和与及兼在是为"))  # the small words that shape a sentence
 _PAUSES = tuple(map(ord, ",;:。!?"))
+_JOINS = tuple(map(ord, "和与及兼"))
+_TENSES = tuple(map(ord, "任原曾现"))  # which jieba tags as nouns and surnames
 _LONGEST_GLOSS = 40
 
 
@@ -38,20 +48,26 @@ class Layers(NamedTuple):
     glosses: Array
     """Per mention: whether it only spells another way the name before its brackets."""
     symbols: Array
-    """The unit that stands for each entity label."""
+    """The unit that stands for each entity label, or 0."""
 
     @classmethod
-    def of(cls, sheet: Sheet, mentions: Mentions, lexicon: Lexicon) -> "Layers":
+    def of(cls, sheet: Sheet, mentions: Mentions, lexicon: Lexicon, known: Container[str]) -> "Layers":
         size = sheet.columns.shape[1]
         layers = cls(
             np.empty((LAYERS, size), np.int32),
             np.empty((LAYERS, size), np.int32),
             np.empty((size, 2), np.int32),
             np.zeros(len(mentions.rows), np.bool_),
-            np.array([symbol(label) for label in mentions.labels], np.int32),
+            np.array([symbol(label) * (label in known) for label in mentions.labels], np.int32),
         )
-        verb = lexicon.pos_tags.index("v")
-        _retell(*sheet, mentions.rows, verb, np.zeros((2, LAYERS), np.int32), *layers)
+        _retell(
+            *sheet,
+            mentions.rows,
+            lexicon.pos_tags.index("v"),
+            _predicates(lexicon.pos_tags),
+            np.zeros((2, LAYERS), np.int32),
+            *layers,
+        )
         return layers
 
 
@@ -63,14 +79,20 @@ class Scene(NamedTuple):
     layers: Layers
 
     @classmethod
-    def of(cls, sheet: Sheet, mentions: Mentions, lexicon: Lexicon) -> "Scene":
-        return cls(sheet, mentions, Layers.of(sheet, mentions, lexicon))
+    def of(cls, sheet: Sheet, mentions: Mentions, lexicon: Lexicon, known: Container[str]) -> "Scene":
+        """Entities whose labels are not `known` stay plain words: masking a user's job titles would hide the posts."""
+        return cls(sheet, mentions, Layers.of(sheet, mentions, lexicon, known))
+
+
+@cache
+def _predicates(pos_tags: tuple[str, ...]) -> Array:
+    return np.isin(pos_tags, ("v", "vn", "d", "t", "f", "p"))
 
 
 @step
 def _gloss_end(columns: Array, rows: Array, mention: int, glosses: Array) -> int:
     """Where the mention ends, taking in brackets right after it that hold no entity of another type."""
-    end = np.int64(rows[mention, END])
+    end = int64(rows[mention, END])
     if columns[col.CHARACTER, end] != _OPEN:
         return end
     close, inner = end, mention + 1
@@ -93,6 +115,7 @@ def _retell(
     bounds: Array,
     rows: Array,
     verb: int,
+    predicates: Array,
     work: Array,
     units: Array,
     positions: Array,
@@ -101,7 +124,7 @@ def _retell(
     symbols: Array,
 ) -> None:
     count, unit = work[0], work[1]  # per layer: the units so far, and this token's (-1: it starts none)
-    mention, covered, clause = np.int64(0), np.int64(0), 0
+    mention, covered, clause = int64(0), int64(0), 0
     for sentence in range(len(bounds)):
         if mention + 1 >= len(rows):
             break
@@ -111,6 +134,7 @@ def _retell(
         for token in range(bounds[sentence, 0] - 1, bounds[sentence, 1] + MARGIN - 1):
             character, post = columns[col.CHARACTER, token], columns[col.POST, token]
             entity = mention < len(rows) and rows[mention, FIRST] == token and token >= covered
+            entity = entity and symbols[rows[mention, LABEL]] != 0
             mark = not 0 < abs(columns[col.SHAPE, token]) <= col.INITIAL
             opens = columns[col.PART, token] & 3 < 2 or token == covered
             for layer in range(LAYERS):
@@ -125,12 +149,18 @@ def _retell(
                 unit[MASKED] = character
                 if mark:
                     unit[WORDS] = unit[CLUSTERS] = unit[OUTLINE] = unit[FRAME] = character
+                    if character == 0 or character in _PAUSES:
+                        unit[CORE] = unit[PREDICATES] = character
                 elif post:
                     if post & 3 < 2 or token == covered:
                         unit[WORDS] = unit[CLUSTERS] = unit[OUTLINE] = POSTS + (post >> 2)
                 elif opens or columns[col.POST, token - 1]:
                     word = columns[col.WORD, token]
                     unit[WORDS], unit[CLUSTERS] = word - (word < 0), columns[col.WORD_CLUSTER, token] + 0x310000
+                    if word not in _JOINS:
+                        unit[CORE] = unit[WORDS]
+                    if predicates[columns[col.POS, token]] or word in _TENSES:
+                        unit[PREDICATES] = unit[WORDS]
                     outline = word if word in _LINKS else VERB if columns[col.POS, token] == verb else OTHER
                     if outline != units[OUTLINE, count[OUTLINE] - 1]:
                         unit[OUTLINE] = outline

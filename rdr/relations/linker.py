@@ -11,7 +11,7 @@ from rdr.compiled.table import symbol
 from rdr.learners.linear import Linear
 from rdr.relations.candidates import KIND, OBJECT, SUBJECT, candidates
 from rdr.relations.classifier import Classifier
-from rdr.relations.features import CONTAINS, PairFeatures, edges_of
+from rdr.relations.features import CONTAINS, PairFeatures, edges_of, in_slices
 from rdr.relations.layers import Scene
 from rdr.relations.templates import TITLE
 from rdr.relations.titles import Titles
@@ -45,6 +45,8 @@ class Linker:
     classifiers: tuple[Classifier, ...]
     titles: Titles | None
     flags: Flags | None
+    entity_labels: tuple[str, ...]
+    """Those that it was trained to see."""
 
     @cached_property
     def kinds(self) -> list[tuple[str, str]]:
@@ -78,7 +80,8 @@ class Linker:
         scores = (scores * np.where(nested, np.minimum(*ends), ends[0] * ends[1])).round(4)
         kept = np.flatnonzero(scores >= max(least, LEAST_SCORE))
         pairs, edges, labels = pairs[kept], edges[kept], labels[kept]
-        if self.titles and len(which := np.flatnonzero(self._titled[pairs[:, KIND]])):
+        for which in filter(len, in_slices(np.flatnonzero(self._titled[pairs[:, KIND]]))):
+            assert self.titles
             edges[which, 2 * TITLE : 2 * TITLE + 2] = self.titles.find(
                 scene, edges[which], self._symbols[labels[which]]
             )
@@ -89,7 +92,7 @@ class Linker:
             return {}
         raised = {name: np.zeros(len(edges), np.bool_) for name in self.flags.odds}
         # What a name itself says is neither past nor in doubt.
-        if len(which := np.flatnonzero(edges[:, -1] != CONTAINS)):
+        for which in filter(len, in_slices(np.flatnonzero(edges[:, -1] != CONTAINS))):
             vectors, _ = self.flags.features.read(scene.layers, edges[which])
             for name, model in self.flags.odds.items():
                 odds = model.scores(vectors)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rdr.relations.layers import CHARACTERS, CLUSTERS, ENTITIES, FRAME, MASKED, OUTLINE, POS, WORDS
+from rdr.relations.layers import CHARACTERS, CLUSTERS, CORE, ENTITIES, FRAME, MASKED, OUTLINE, POS, PREDICATES, WORDS
 
 # The stretches of a sentence that a template can start from. Stored templates name them by number.
 FIRST, SECOND, SUBJECT, OBJECT, BETWEEN, SENTENCE, FIRST_CLAUSE, SECOND_CLAUSE, OBJECT_CLAUSE, TITLE = range(
@@ -83,11 +83,8 @@ DEFAULT = (
     _of("entities and marks between", _FRAME),
     _of("entities between", _ENTITIES),
     _of("word between", inside(BETWEEN, WORDS), reading=1),
-    _of("word between, with the entities and marks", inside(BETWEEN, WORDS), _FRAME, reading=1),
-    _of("word cluster between, with the entities", inside(BETWEEN, CLUSTERS), _ENTITIES, reading=1),
     _of("two characters between", inside(BETWEEN, MASKED), reading=2),
     _of("outline of three between", inside(BETWEEN, OUTLINE), reading=3),
-    _of("word earlier in the clause", leading(FIRST_CLAUSE, FIRST, WORDS), reading=1),
     _of("word later in the clause", trailing(SECOND, SECOND_CLAUSE, WORDS), reading=1),
     _of("word leading up to the second", leading(SECOND_CLAUSE, SECOND, WORDS), reading=1),
     _of("entities before the pair", leading(SENTENCE, FIRST, ENTITIES)),
@@ -114,7 +111,6 @@ DEFAULT = (
     _of("outline around the pair", before(FIRST, OUTLINE, 1), _OUTLINE, after(SECOND, OUTLINE, 1)),
     _of("words at both ends of the gap", after(FIRST, WORDS, 1), before(SECOND, WORDS, 1)),
     _of("words around the object", before(OBJECT, WORDS, 1), after(OBJECT, WORDS, 1)),
-    _of("character soon after the object", after(OBJECT, MASKED, 6), reading=1),
     _of("characters soon after the object", after(OBJECT, MASKED, 8), reading=2),
     _of("end of the object", tail(OBJECT, 2)),
     _of("end of the subject", tail(SUBJECT, 2)),
@@ -126,10 +122,10 @@ DEFAULT = (
 PRESETS = {"classic": CLASSIC, "default": DEFAULT}
 
 FLAGS = (
-    _of("types and order"),
     _of("outline between", _OUTLINE),
+    _of("words between, less the lists", inside(BETWEEN, CORE)),
     *(
-        _of(f"{size}-gram {where}", quote, reading=size)
+        _of(f"{size} characters {where}", quote, reading=size)
         for where, quote in (
             ("between", inside(BETWEEN, MASKED)),
             ("in the object's clause", inside(OBJECT_CLAUSE, MASKED)),
@@ -139,13 +135,19 @@ FLAGS = (
         for size in (1, 2)
     ),
     *(
-        _of(f"{size} {side.__name__} the {role}", side(part, MASKED, size))
+        _of(f"{size} {units} {side.__name__} the {role}", side(part, layer, size))
+        for units, layer in (("characters", MASKED), ("plain words", CORE), ("predicates", PREDICATES))
         for role, part in (*_ROLES, ("title", TITLE))
         for side in (before, after)
         for size in (1, 2)
     ),
     _of("character between the object and its title", Quote(MASKED, 2 * OBJECT + 1, 0, 2 * TITLE, 0), reading=1),
     _of("word shortly before the object", before(OBJECT, WORDS, 3), reading=1),
+    _of("word shortly after the pair", after(SECOND, CORE, 4), reading=1),
     _of("word in the sentence", inside(SENTENCE, WORDS), reading=1),
+    _of("predicate between, with the entities", inside(BETWEEN, PREDICATES), _ENTITIES, reading=1),
+    _of("predicate before the object", before(OBJECT, PREDICATES, 4), reading=1),
+    _of("predicate after the pair", after(SECOND, PREDICATES, 4), after(SECOND, ENTITIES, 1), reading=1),
+    _of("predicates around the object", before(OBJECT, PREDICATES, 1), after(OBJECT, PREDICATES, 1)),
 )
-"""What decides `former` and `hedged`."""
+"""What decides `former` and `hedged`. These alone are not joined with the pair's direction: examples are few."""

@@ -9,7 +9,7 @@ from rdr.learners.crf import Crf
 from rdr.learners.templates import Template
 from rdr.relations.layers import ENTITIES, FRAME, Scene
 from rdr.relations.templates import OBJECT, SENTENCE, SUBJECT
-from rdr.text.sheet import CHARACTER, COLUMNS, PART, POS, POST, WORD, Sheet
+from rdr.text.sheet import CHARACTER, COLUMNS, PART, POS, POST, WORD, WORD_CLUSTER, Sheet
 
 _BEFORE, _AFTER = 12, 28  # tokens read before and after the object
 _LEAST_SCORE = 0.2
@@ -23,6 +23,7 @@ TEMPLATES = (
     Template("two characters", ((CHARACTER, 0), (CHARACTER, 1)), -2, 1),
     Template("word", ((WORD, 0), (PART, 0)), -1, 1),
     Template("POS", ((POS, 0), (PART, 0), (ROLE, 0)), -1, 1),
+    Template("word cluster", ((WORD_CLUSTER, 0), (PART, 0))),
     Template("known title", ((POST, 0), (SIDE, 0), (HURDLES, 0)), -1, 1),
     Template("distance from the object", ((FROM_OBJECT, 0), (SIDE, 0))),
     Template("distance from the subject", ((FROM_SUBJECT, 0), (SIDE, 0))),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel, step
+from rdr.compiled.kernel import Array, int64, kernel, step
 from rdr.document import Span
 from rdr.text.folding import BLANK, NEWLINE, folded_codes
 
@@ -44,7 +44,7 @@ def is_han(code: int) -> bool:
 
 @kernel
 def _cut(codes: Array, joined: Array, spans: Array) -> int:
-    size, count, start = len(codes), np.int64(0), np.int64(0)
+    size, count, start = len(codes), int64(0), int64(0)
     while start < size:
         if codes[start] <= BLANK:
             start += 1
@@ -69,6 +69,7 @@ def _cut(codes: Array, joined: Array, spans: Array) -> int:
                 while end < size and (
                     codes[end] in _STOPS or codes[end] in _CLOSERS or (quoted and codes[end] == _QUOTE)
                 ):
+                    quoted &= codes[end] != _QUOTE
                     end += 1
                 if end == size or not (joined[end] or (codes[end] != BLANK and codes[end] in _PAUSES)):
                     break

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel, step
-from rdr.compiled.trie import Trie, child
+from rdr.compiled.kernel import Array, kernel, step, uint64
+from rdr.compiled.lanes import prefetch
+from rdr.compiled.table import AHEAD, look_up_all
+from rdr.compiled.trie import Trie, edge
 from rdr.errors import require
 from rdr.text import sheet as col
 from rdr.text.folding import fold, folded_codes
@@ -18,6 +20,7 @@ from rdr.text.sheet import Sheet, tokenise
 # The facts about an entry; 0 is "none".
 COST, POS, WORD_CLUSTER, GRAM_CLUSTER, POST = range(FACTS := 5)
 _UNKNOWN_COST = 190  # tenths of -log(probability), as for a word seen less than once
+LONGEST_ENTRY = 16
 SINGLE, FIRST, MIDDLE, LAST = range(4)
 
 
@@ -35,7 +38,7 @@ class Lexicon:
     @classmethod
     def build(cls, more: Mapping[int, Mapping[str, int]]) -> "Lexicon":
         """jieba's words with their tags, and for each other fact, its value for each entry."""
-        words = _jieba_words()
+        words = jieba_words()
         pos_tags = ("x", "m", "eng", *sorted({tag for _, tag in words.values()} - {"x", "m", "eng"}))
         total = sum(count for count, _ in words.values())
         costs = np.round(10 * np.log(total / np.array([count for count, _ in words.values()])))
@@ -58,11 +61,18 @@ class Lexicon:
 
     def annotate(self, sheet: Sheet) -> Sheet:
         """Fill in the sheet's columns from `WORD` on."""
-        _annotate(self.trie.table, self.facts, *sheet)
+        size = sheet.columns.shape[1]
+        work, nodes, lengths = (
+            np.empty((3, size), np.int64),
+            np.empty((LONGEST_ENTRY, size), np.int32),
+            np.zeros(size, np.int8),
+        )
+        _match(self.trie.table, sheet.columns, work, nodes, lengths)
+        _segment(self.facts, nodes, lengths, work, sheet.columns)
         return sheet
 
 
-def _jieba_words() -> dict[str, tuple[int, str]]:
+def jieba_words() -> dict[str, tuple[int, str]]:
     """Each word's count and POS tag."""
     words: dict[str, tuple[int, str]] = {}
     spec = find_spec("jieba") or require("jieba", "train").__spec__  # importing it is slow, and only its file is needed
@@ -75,47 +85,69 @@ def _jieba_words() -> dict[str, tuple[int, str]]:
 
 @step
 def _part(token: int, first: int, end: int) -> int:
-    return SINGLE if end - first == 1 else FIRST if token == first else LAST if token == end - 1 else MIDDLE
+    return 2 * (token > first) + ((token > first) == (token == end - 1))
 
 
 @kernel
-def _annotate(table: Array, facts: Array, columns: Array, bounds: Array) -> None:
+def _match(table: Array, columns: Array, work: Array, nodes: Array, lengths: Array) -> None:
+    """Walk the trie from every token at once, a step at a time, so that the cache misses overlap.
+
+    `nodes[n - 1, token]` becomes the entry of `n` tokens that starts there, for `n` up to `lengths[token]`.
+    """
+    firsts, keys, count = work[0], work[1], 0
+    for token in range(columns.shape[1]):
+        firsts[count], keys[count] = token, columns[col.CHARACTER, token]
+        count += columns[col.CHARACTER, token] != 0
+    for length in range(1, LONGEST_ENTRY + 1):
+        look_up_all(table, keys[:count], keys[:count])
+        walking, count = count, 0
+        for i in range(walking):
+            first, node = uint64(firsts[i]), keys[i]
+            nodes[length - 1, first], lengths[first] = node, length - (node == 0)
+            end = first + uint64(length)
+            # A blank between Chinese characters parts words.
+            parted = (columns[col.SHAPE, end] == -col.HAN) & (abs(columns[col.SHAPE, end - uint64(1)]) == col.HAN)
+            firsts[count], keys[count] = first, edge(node, columns[col.CHARACTER, end])
+            count += (node != 0) & (columns[col.CHARACTER, end] != 0) & (not parted)
+
+
+@kernel
+def _segment(facts: Array, nodes: Array, lengths: Array, work: Array, columns: Array) -> None:
+    """Cut the tokens into the likeliest words, and into the longest known titles."""
     size = columns.shape[1]
-    # Per token: the cheapest way to cut the rest of the sentence into words, and the longest job title from here.
-    rest, word_end, word = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
-    post_end, post = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    for sentence in range(len(bounds)):
-        start, stop = np.int64(bounds[sentence, 0]), np.int64(bounds[sentence, 1])
-        for first in range(stop - 1, start - 1, -1):
-            rest[first], word_end[first] = _UNKNOWN_COST + rest[first + 1], first + 1
-            node, end = np.int64(0), first
-            while end < stop:
-                node = child(table, node, columns[col.CHARACTER, end])
-                if node == 0:
-                    break
-                end += 1
-                length = end - first
-                if length == 1:
-                    word[first], columns[col.CHARACTER_CLUSTER, first] = node, facts[node, GRAM_CLUSTER]
-                elif length == 2:
-                    columns[col.PAIR_CLUSTER, first] = facts[node, GRAM_CLUSTER]
-                if facts[node, COST]:
-                    if facts[node, COST] + rest[end] <= rest[first]:
-                        rest[first], word_end[first], word[first] = facts[node, COST] + rest[end], end, node
-                if facts[node, POST]:
-                    post_end[first], post[first] = end, facts[node, POST]
-                if columns[col.SHAPE, end] == -col.HAN and abs(columns[col.SHAPE, end - 1]) == col.HAN:
-                    break  # a blank between Chinese characters parts words
-        next_word = next_post = start
-        for first in range(start, stop):
-            if first == next_word:
-                next_word, node, shape = np.int64(word_end[first]), word[first], abs(columns[col.SHAPE, first])
-                pos = 1 if shape == col.NUMBER else 2 if col.LOWER <= shape <= col.INITIAL else facts[node, POS]
-                for token in range(first, next_word):
-                    columns[col.WORD, token] = -node if next_word - first > 1 else columns[col.CHARACTER, first]
-                    columns[col.PART, token] = _part(token, first, next_word) + 4 * min(next_word - first, 4)
-                    columns[col.POS, token], columns[col.WORD_CLUSTER, token] = pos, facts[node, WORD_CLUSTER]
-            if first >= next_post and post_end[first]:
-                next_post = np.int64(post_end[first])
-                for token in range(first, next_post):
-                    columns[col.POST, token] = post[first] * 4 + _part(token, first, next_post)
+    # Per token: the least cost of the tokens from here on, and the length of the word and of the title that start here.
+    rest, word, post = work[0], work[1], work[2]
+    rest[size - 1] = 0
+    for first in range(size - 2, -1, -1):
+        for length in range(1, 3):
+            soon = max(first - AHEAD, 0)
+            prefetch(facts, FACTS * nodes[length, soon] * (lengths[soon] > length))
+        at = uint64(first)
+        best, word_length, post_length = _UNKNOWN_COST + rest[at + uint64(1)], 1, 0
+        for length in range(1, lengths[at] + 1):
+            node = uint64(nodes[length - 1, at])
+            cost = facts[node, COST] + rest[at + uint64(length)]
+            better = (facts[node, COST] != 0) & (cost <= best)
+            best, word_length = cost if better else best, length if better else word_length
+            post_length = length if facts[node, POST] else post_length
+        rest[at], word[at], post[at] = best, word_length, post_length
+    word_start = word_end = post_start = post_end = node = kind = 0
+    for token in range(size - 1):
+        if token >= word_end:
+            word_start, word_end = token, token + word[token]
+            node = nodes[word[token] - 1, token] if lengths[token] else 0
+        if token >= post_end and post[token]:
+            post_start, post_end, kind = token, token + post[token], facts[nodes[post[token] - 1, token], POST]
+        if columns[col.CHARACTER, token] == 0:
+            continue
+        shape, length = abs(columns[col.SHAPE, uint64(word_start)]), word_end - word_start
+        columns[col.WORD, token] = -node if length > 1 else columns[col.CHARACTER, token]
+        columns[col.PART, token] = _part(token, word_start, word_end) + 4 * min(length, 4)
+        columns[col.POS, token] = (
+            1 if shape == col.NUMBER else 2 if col.LOWER <= shape <= col.INITIAL else facts[node, POS]
+        )
+        columns[col.WORD_CLUSTER, token] = facts[node, WORD_CLUSTER]
+        columns[col.CHARACTER_CLUSTER, token] = facts[uint64(nodes[0, token]), GRAM_CLUSTER]
+        columns[col.PAIR_CLUSTER, token] = facts[uint64(nodes[1, token] * (lengths[token] > 1)), GRAM_CLUSTER]
+        if token < post_end:
+            columns[col.POST, token] = 4 * kind + _part(token, post_start, post_end)

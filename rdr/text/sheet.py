@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rdr.compiled.kernel import Array, kernel
+from rdr.compiled.kernel import Array, int64, kernel, step, uint64
 from rdr.compiled.table import mix
 from rdr.text.cutting import is_digit, is_han, is_latin
 from rdr.text.folding import BLANK
@@ -40,6 +40,7 @@ MARGIN = 3
 
 HAN, NUMBER, LOWER, CAPITALISED, UPPER, INITIAL = range(1, 7)
 _OPENERS, _CLOSERS = tuple(map(ord, "(《“【")), tuple(map(ord, ")》”】"))
+_COMMA = ord(",")
 _NUMBERS, _WORDS = 0x200000, 0x40000000
 
 
@@ -79,14 +80,19 @@ def tokenise(codes: Array, sentences: Array) -> Sheet:
     return Sheet(columns, bounds)
 
 
+@step
+def _is_pictograph(code: int) -> bool:
+    return 0x1F000 <= code < 0x1FB00 or 0x2600 <= code < 0x27C0 or 0x2B00 <= code < 0x2C00 or 0xFE00 <= code < 0xFE10
+
+
 @kernel
 def _tokenise(codes: Array, sentences: Array, columns: Array, bounds: Array) -> int:
     token = MARGIN
     for sentence in range(len(sentences)):
-        at, stop = np.int64(sentences[sentence, 0]), sentences[sentence, 1]
+        at, stop = int64(sentences[sentence, 0]), sentences[sentence, 1]
         bounds[sentence, 0], enclosure, sign = token, 0, 1
         while at < stop:
-            code, end = np.int64(codes[at]), at + 1
+            code, end = int64(codes[at]), at + 1
             value = shape = code
             if is_han(code):
                 shape = HAN
@@ -98,14 +104,18 @@ def _tokenise(codes: Array, sentences: Array, columns: Array, bounds: Array) -> 
                     end += 1
                 value, shape = _NUMBERS + min(end - at, 5), NUMBER
             elif is_latin(code):
-                value = mix(np.int64(1), code | 32)
+                value = mix(int64(1), code | 32)
                 # A capital after a small letter starts a word: `FacebookCEO`.
                 while end < stop and is_latin(codes[end]) and not (codes[end] < 97 <= codes[end - 1]):
-                    value = mix(value, np.int64(codes[end] | 32))
+                    value = mix(value, int64(codes[end] | 32))
                     end += 1
                 value = value & (_WORDS - 1) | _WORDS
                 shape = LOWER if 97 <= code < 123 else INITIAL if end == at + 1 else UPPER
                 shape = CAPITALISED if shape == UPPER and codes[end - 1] >= 97 else shape
+            elif _is_pictograph(code):
+                while end < stop and _is_pictograph(codes[end]):
+                    end += 1
+                value = shape = _COMMA  # emoji stand where a pause would, and are too many to learn one by one
             elif code in _CLOSERS:
                 enclosure = 0
             columns[START, token], columns[END, token], columns[CHARACTER, token] = at, end, value
@@ -127,6 +137,6 @@ def _copy(source: Array, spans: Array, columns: Array, bounds: Array) -> None:
         first, length = spans[i, 0], spans[i, 1] - spans[i, 0]
         for column in range(len(source)):
             for token in range(length):
-                columns[column, np.uint64(at + token)] = source[column, np.uint64(first + token)]
+                columns[column, uint64(at + token)] = source[column, uint64(first + token)]
         bounds[i, 0], bounds[i, 1] = at, at + length
         at += length + MARGIN

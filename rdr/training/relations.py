@@ -1,7 +1,7 @@
 """Fitting the relation stage: a classifier for each kind of pair, the titles and the flags."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -43,9 +43,11 @@ class Examples:
     articles: Array
 
     @classmethod
-    def of(cls, documents: Sequence[Document], lexicon: Lexicon, kinds: list[Kind]) -> "Examples":
+    def of(
+        cls, documents: Sequence[Document], lexicon: Lexicon, kinds: list[Kind], known: Container[str]
+    ) -> "Examples":
         batch, sheet, mentions, sources = Labelled.of(documents, lexicon)
-        scene = Scene.of(sheet, mentions, lexicon)
+        scene = Scene.of(sheet, mentions, lexicon, known)
         pairs = pair.candidates(scene, kinds)
         entities = [(documents[number].entities or ())[index] for number, index in sources]
         related = {(number, r.subject, r.object): r for number, d in enumerate(documents) for r in d.relations or ()}
@@ -83,7 +85,9 @@ def fit_relations(
 ) -> Linker:
     """`details` are the titles and flags."""
     kinds = kinds_of(documents)
-    examples = Examples.of(documents, lexicon, kinds)
+    marked = {entity.label for document in documents for entity in document.entities or ()}
+    known = tuple(sorted(set(base.entity_labels).union(*kinds) if base else marked))
+    examples = Examples.of(documents, lexicon, kinds, known)
     if lost := sum(len(document.relations or ()) for document in documents) - len(examples.relations):
         report(
             f"{lost:,} relations are not among the candidates (too far apart, or across sentences), and teach nothing"
@@ -96,13 +100,14 @@ def fit_relations(
         if own.relations:
             classifiers[kind] = fit_classifier(own, kind, classifiers.get(kind), settings, report)
     if not details:
-        return Linker(tuple(classifiers.values()), None, None)
+        return Linker(tuple(classifiers.values()), None, None, known)
     related = examples.where([relation is not None for relation in examples.gold])
     _place_titles(related)
     return Linker(
         tuple(classifiers.values()),
         _fit_titles(related, base.titles if base else None, settings, report),
         _fit_flags(related.where(related.edges[:, -1] != CONTAINS), base.flags if base else None, settings, report),
+        known,
     )
 
 
@@ -124,7 +129,7 @@ def fit_classifier(
         return replace(base, labels=labels, odds=odds)
     if NO_RELATION not in examples.labels:
         raise InputError(
-            f"every {'–'.join(kind)} pair in the corpus is related, so there is nothing to tell {', '.join(marked)} from. "
+            f"every {'–'.join(kind)} pair in the corpus is related, so there is nothing to tell apart. "
             "Add sentences in which such a pair has no relation"
         )
     labels, features = (NO_RELATION, *marked), PairFeatures(PRESETS[settings.preset])
@@ -176,7 +181,7 @@ def _fit_titles(related: Examples, base: Titles | None, settings: Settings, repo
 
 
 def _fit_flags(related: Examples, base: Flags | None, settings: Settings, report: Report) -> Flags | None:
-    features = base.features if base else PairFeatures(FLAGS)
+    features = base.features if base else PairFeatures(FLAGS, directed=False)
     odds: dict[str, Linear] = dict(base.odds) if base else {}
     for name in FLAG_NAMES:
         judged = related.where([getattr(relation, name) is not None for relation in related.relations])
@@ -190,6 +195,6 @@ def _fit_flags(related: Examples, base: Flags | None, settings: Settings, report
         odds[name] = (
             correct(odds[name], vectors, classes, settings.correction_cost)
             if name in odds
-            else fit_svm(vectors, classes, judged.articles, 2 * settings.svm_cost, exact=not settings.quick)
+            else fit_svm(vectors, classes, judged.articles, settings.svm_cost, exact=not settings.quick)
         )
     return Flags(features, odds) if odds else None

@@ -13,9 +13,6 @@ from rdr.text.sheet import Sheet
 Report = Callable[[str], None]
 """Told, in a sentence, of each step as it starts and of anything that the user should know."""
 
-LEXICAL = ("character", "two characters", "three characters", "word")
-"""The templates that a field's own vocabulary moves. The rest generalise, so moving them would cost accuracy on news."""
-
 _SMALL = 100_000  # tokens: in a corpus this small, even a key seen once is worth a weight
 
 
@@ -24,8 +21,8 @@ class Settings:
     crfsuite: CrfSettings = field(default_factory=CrfSettings)
     svm_cost: float = 0.03
     """LIBSVM's C."""
-    rate: float = 0.15
-    """How fast a base model's CRFs move."""
+    caution: float = 1.0
+    """How firmly a base model's CRFs hold on to what they know."""
     correction_cost: float = 0.3
     """How far a base model's classifiers move."""
     preset: str = "default"
@@ -36,8 +33,12 @@ class Settings:
         """Learn the spans, from a base model's CRF or from nothing but templates."""
         least = 1 if sheet.columns.shape[1] < _SMALL else 2
         if isinstance(start, Crf):
-            only = LEXICAL if set(labels) <= set(start.labels) else None
-            return refine(start.with_labels(labels), sheet, spans, Descent(8, self.rate, 0.2, least, only), self.seed)
+            descent = Descent(least=least, caution=self.caution, new_labels=len(set(labels) - set(start.labels)))
+            return refine(start.with_labels(labels), sheet, spans, descent, self.seed)
+        # A lexicon made from the corpus alone has no clusters.
+        start = tuple(
+            template for template in start if all(sheet.columns[column].any() for column, _ in template.parts)
+        )
         if self.quick:
             return refine(Crf.blank(labels, start), sheet, spans, Descent(least=least), self.seed)
         return fit_crf(sheet, spans, labels, start, self.crfsuite, least)

@@ -31,7 +31,9 @@ def tuned(
         return _mean_f1(score(test, list(Pipeline(model).pipe(test))).entities)
 
     if base:
-        grid = {f"rate {settings.rate * k:.2g}": replace(settings, rate=settings.rate * k) for k in _FACTORS[:3]}
+        grid = {
+            f"caution {settings.caution / k:.2g}": replace(settings, caution=settings.caution / k) for k in _FACTORS
+        }
     else:
         grid = {
             f"c1 {a}, c2 {b}": replace(settings, crfsuite=replace(settings.crfsuite, c1=a, c2=b)) for a, b in _PENALTIES

@@ -1,0 +1,109 @@
+"""Build the default model from a folder of corpora, in about 25 minutes on one core.
+
+    pip install ".[build-model]"
+    python scripts/default_model/build.py CORPORA models/default
+
+models/README.md lists the corpora.
+"""
+
+import json
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import typer
+from clusters import clusters
+from disguise import disguised
+from harmonise import harmonised
+from labels import labelled
+from msgspec import structs
+from shrink import shrunk
+
+import rdr
+from rdr.bundle import Model, check_destination
+from rdr.document import Document
+from rdr.entities.mentions import PARENT, Labelled
+from rdr.formats.files import read_lines
+from rdr.hedges.cues import Cues
+from rdr.learners.crf import Crf
+from rdr.learners.crfsuite import CrfSettings
+from rdr.learners.descent import Descent, refine
+from rdr.text.folding import fold
+from rdr.text.lexicon import POST, Lexicon
+from rdr.training.entities import fit_entities
+from rdr.training.posts import known_posts
+from rdr.training.relations import fit_relations
+from rdr.training.settings import Settings
+
+PUBLIC = ("public/msra/msra_train_bio.xz", "public/peoples-daily-1998/199801.txt.xz")
+_VERBS = re.compile(
+    "(联合|共同|参与|一手)?(创办|创立|创建|创业|成立|组建|执掌|掌舵|执教|加盟|效力|任职|就职|供职|工作)"
+)
+_STARTED = time.monotonic()
+
+
+def main(corpora: Path, output: Path, cluster_cache: Path | None = None) -> None:
+    check_destination(output)
+    unlabelled = list(read_lines(corpora / "news/unlabelled.txt.xz"))
+    given = rdr.read(corpora / "news/train.jsonl.xz")
+    news = [without_verbs_as_titles(document) for document in [*given, *labelled(unlabelled)]]
+    lexicon = Lexicon.build(cached_clusters(unlabelled, cluster_cache) | {POST: known_posts(news)})
+
+    entities = fit_entities(news, lexicon, None, Settings(CrfSettings(c1=0.02, c2=0.3, iterations=40)), report)
+    model = Model(lexicon, entities, None)
+    model = with_crf(model, carried_on(model.entities.crf, lexicon, news, [], rounds=3))
+    public = [sentence for path in PUBLIC for sentence in harmonised(rdr.read(corpora / path), rdr.Pipeline(model))]
+    masks = list(disguised(news, seed=0))
+    report(f"Carrying on with {len(news):,} news sentences, {len(public):,} public ones and {len(masks):,} disguised")
+    model = with_crf(model, carried_on(model.entities.crf, lexicon, news + public, masks + news, rounds=7))
+
+    relations = fit_relations(news, lexicon, None, Settings(), report)
+    cues = Cues.read(Path(__file__).with_name("cues.tsv"), lexicon)
+    rdr.Pipeline(shrunk(replace(model, relations=relations, cues=cues))).save(output)
+    report(f"Wrote {output}")
+
+
+def report(message: str) -> None:
+    print(f"{time.monotonic() - _STARTED:5.0f} s  {message}", flush=True)
+
+
+def without_verbs_as_titles(document: Document) -> Document:
+    """The guide's titles name a post; a few labels give the verb."""
+    relations = document.relations or ()
+    return structs.replace(
+        document,
+        relations=tuple(
+            structs.replace(r, title=None) if _VERBS.fullmatch(fold(r.title or "")) else r for r in relations
+        ),
+    )
+
+
+def cached_clusters(sentences: Sequence[str], cache: Path | None) -> dict[int, dict[str, int]]:
+    if cache and cache.exists():
+        return {int(fact): values for fact, values in json.loads(cache.read_text("utf-8")).items()}
+    report("Clustering")
+    found = clusters(sentences)
+    if cache:
+        cache.write_text(json.dumps(found), "utf-8")
+    return found
+
+
+def with_crf(model: Model, crf: Crf) -> Model:
+    return replace(model, entities=replace(model.entities, crf=crf))
+
+
+def carried_on(crf: Crf, lexicon: Lexicon, documents: list[Document], copies: list[Document], rounds: int) -> Crf:
+    """More training with dropout, which CRFsuite lacks. The `copies` add no keys: in them, all would seem common."""
+    features = crf.features.grown(Labelled.of(documents, lexicon).sheet, least=2)
+    weights = np.pad(crf.weights, ((0, features.first_rows[-1] - len(crf.weights)), (0, 0)))
+    _, sheet, mentions, _ = Labelled.of(documents + copies, lexicon, crf.labels)
+    spans = mentions.rows[mentions.rows[:, PARENT] < 0, :PARENT]
+    descent = Descent(rounds, dropout=0.45, least=sheet.columns.shape[1])
+    return refine(replace(crf, features=features, weights=weights), sheet, spans, descent)
+
+
+if __name__ == "__main__":
+    typer.run(main)
