@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Callable
-from itertools import count
-from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -47,7 +45,6 @@ class Line(Struct, kw_only=True, gc=False, omit_defaults=True):
 
 TOO_DEEP = "this JSON is nested too deeply, or holds too long a number"
 
-_identity = attrgetter("start", "end", "label")
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
 
@@ -59,8 +56,8 @@ def encode(doc: Document) -> bytes:
         index = entity_index(doc) if doc.relations else {}
         relations = [
             WrittenRelation(
-                index[_identity(r.subject)],
-                index[_identity(r.object)],
+                index[r.subject.start, r.subject.end, r.subject.label],
+                index[r.object.start, r.object.end, r.object.label],
                 r.label,
                 r.title,
                 r.former,
@@ -85,7 +82,7 @@ def encode(doc: Document) -> bytes:
 
 
 def entity_index(doc: Document) -> dict[tuple[int, int, str], int]:
-    return dict(zip(map(_identity, doc.entities or ()), count(), strict=False))
+    return {(e.start, e.end, e.label): number for number, e in enumerate(doc.entities or ())}
 
 
 def to_dict(doc: Document) -> dict[str, Any]:
