@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +14,6 @@ from rdr.formats import corpus, files, jsonl, sources
 from rdr.formats.corpus import detection, records
 from rdr.formats.corpus.marks import reading_order
 from rdr.formats.splitting import bare, bare_entity
-from rdr.formats.tables.cells import as_text
 from rdr.pipeline import Pipeline
 
 
@@ -45,7 +43,8 @@ def _is_raw(path: Path, encoding: str | None) -> bool:
 
 class _Suspect(Struct):
     id: str | int
-    fix: Any = None
+    fix: str = ""
+    other_fixes: tuple[str, ...] = ()
 
 
 class _Audit(Struct):
@@ -53,7 +52,7 @@ class _Audit(Struct):
 
 
 def read_suspects(path: Path) -> dict[str, str]:
-    """The ids that `rdr audit --json` lists, best first, each with the fix that it suggests."""
+    """The ids that `rdr audit --json` lists, best first, each with the fixes that it suggests."""
     try:
         audit = msgspec.convert(jsonl.parse(files.read_text(path), lambda n: files.place(path, f"line {n}")), _Audit)
     except msgspec.ValidationError as error:
@@ -62,7 +61,7 @@ def read_suspects(path: Path) -> dict[str, str]:
         raise InputError("this lists no suspects, so there is nothing to correct", files.place(path))
     hints: dict[str, str] = {}
     for suspect in audit.suspects:
-        hints.setdefault(str(suspect.id), as_text(suspect.fix))
+        hints.setdefault(str(suspect.id), " · ".join((suspect.fix, *suspect.other_fixes)))
     return hints
 
 

@@ -112,12 +112,13 @@ def test_two_tabs_and_markup_in_labels(page, serve, tmp_path):
     a, b = Entity(0, 3, SCRIPT, "岑远舟"), Entity(3, 7, "nt", "澜溪科技")
     odd = Document(f"岑远舟澜溪科技{SCRIPT}", SCRIPT, (a, b), (Relation(a, b, SCRIPT, SCRIPT),))
     (tmp_path / "c.jsonl").write_bytes(jsonl.encode(odd))
-    (tmp_path / "audit.json").write_text(json.dumps({"suspects": [{"id": SCRIPT}]}))
+    (tmp_path / "audit.json").write_text(json.dumps({"suspects": [{"id": SCRIPT, "fix": SCRIPT}]}))
     url = serve("--label", "c.jsonl", "--suspects", "audit.json").url
     other = page.context.new_page()
     for tab in page, other:
         tab.goto(url)
         expect(tab.locator("#label-tab .text")).to_have_text(odd.text)
+        expect(tab.locator(".hint")).to_contain_text(SCRIPT)
         expect(tab.locator("#pairs [aria-pressed=true]")).to_contain_text(SCRIPT)
     press(page, "f")
     press(other, "0", "Enter")

@@ -1,4 +1,4 @@
-import {$, button, fill, html, notice, progress, svg, tag} from "./dom.js";
+import {$, button, fill, html, notice, place, progress, svg, tag} from "./dom.js";
 import {Passage, unpack} from "./passage.js";
 import {ask, inTurn} from "./server.js";
 import {say} from "./words.js";
@@ -52,7 +52,7 @@ export function render() {
       button(say("next"), "→", () => go(1), {disabled: view.position == view.total - 1})),
     overall.checked == view.total && notice(say("allChecked")),
     html("div", {class: "card editor"},
-      html("div", {class: "tools soft"}, `№ ${view.position + 1}`, html("span", {}, view.document.id)),
+      html("div", {class: "tools soft"}, place(view)),
       passage.element,
       html("div", {class: "tools question"}, html("span", {class: "soft"}, say("question")),
         html("span", {class: "claim", lang: "zh"}, html("b", {}, view.subject), tag(view.label), html("b", {}, view.object)),

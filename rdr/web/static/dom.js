@@ -27,6 +27,8 @@ export const button = (text, key, onclick, attributes = {}) =>
 export const notice = (text, command) =>
   html("div", {class: "card notice"}, html("p", {}, text), command && html("code", {}, command));
 
+export const place = ({position, document: {id}}) => `№ ${position + 1}${id || id === 0 ? ` · id ${id}` : ""}`;
+
 export const progress = (words, done, total, file, ...buttons) =>
   html("div", {class: "tools progress"},
     html("progress", {value: done, max: total}), html("b", {}, say(words, done, total)),

@@ -1,4 +1,4 @@
-import {$, button, fill, html, notice, progress} from "./dom.js";
+import {$, button, fill, html, notice, place, progress} from "./dom.js";
 import {Passage, contains, pack, unpack} from "./passage.js";
 import {ask, inTurn} from "./server.js";
 import {nameOf, say} from "./words.js";
@@ -160,7 +160,7 @@ export function render() {
     view.finished == view.total && notice(say("allReviewed"), `rdr train ${view.file} -o my-model`),
     html("div", {class: "card editor"},
       html("div", {class: "tools soft"}, html("span", {class: view.done ? "tag done" : "tag"}, say(view.done ? "reviewed" : "unreviewed")),
-        `№ ${view.position + 1}`, html("span", {}, `${view.document.id ?? ""}`)),
+        place(view)),
       view.hint && html("p", {class: "hint"}, html("b", {}, say("suggestion")), " ", view.hint),
       passage.element,
       html("div", {class: "tools palette"}, html("span", {class: "soft"}, say("selectHint")),
