@@ -166,8 +166,7 @@ def _name_figures(
     for labels in names.values():
         for label, count in labels.items():
             by_label[label].append(count)
-    pooled = scores.overall.get("all entities") or scores.overall["entities"]
-    return figures([labels.total() for labels in names.values()], tested, pooled), {
+    return figures([labels.total() for labels in names.values()], tested, scores.pooled), {
         label: figures(counts, [entity for entity in tested if entity.label == label], scores.entities.get(label))
         for label, counts in sorted(by_label.items(), key=lambda item: -sum(item[1]))
     }

@@ -2,12 +2,14 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from rich import box
 from rich.console import Console
+from rich.progress import Progress, TaskID
 from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text
@@ -50,6 +52,20 @@ def print_tables(paragraphs: Iterable[str], tables: Iterable[Table]) -> None:
         console.print(grid)
         if table.note:
             console.print(_plain(table.note), style="dim")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each task that is reported, if standard error is a terminal."""
+    tasks: dict[str, TaskID] = {}
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bars:
+
+        def advance(task: str, done: int, total: int) -> None:
+            if task not in tasks:
+                tasks[task] = bars.add_task(task)
+            bars.update(tasks[task], completed=done, total=total)
+
+        yield advance
 
 
 def remark(message: str) -> None:

@@ -42,6 +42,11 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     confusion: dict[str, Confusion]
     mistakes: list[Mistake]
 
+    @property
+    def pooled(self) -> Score:
+        """One score for all the outer entities, whatever their labels."""
+        return self.overall.get("all entities") or self.overall["entities"]
+
     def to_dict(self) -> dict[str, Any]:
         """What `rdr evaluate --json` prints: everything but the mistakes."""
         return {name: msgspec.to_builtins(getattr(self, name)) for name in self.__struct_fields__ if name != "mistakes"}

@@ -1,0 +1,144 @@
+"""Rank documents by how likely one of their labels is wrong.
+
+Each label is judged by a model that was trained on the other folds. A low probability alone ranks badly, because
+most of the labels that a model finds unlikely are rare names, rightly labelled. So slips are also made on purpose in
+a copy of each fold, and a logistic regression learns which disputes look like those and which like the model's own.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from random import Random
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rdr.analysis.disputes import Case, Dispute, hear
+from rdr.analysis.slips import slip
+from rdr.analysis.trials import Progress, trial
+from rdr.analysis.usage import Usage
+from rdr.document import NO_RELATION, Document, Relation
+from rdr.errors import InputError, require
+from rdr.evaluation.claims import outer_entities
+from rdr.evaluation.mistakes import CONTEXT
+from rdr.formats.splitting import split
+from rdr.pipeline import Pipeline
+
+FOLDS = 5
+FEWEST_SENTENCES = 20
+SLIPS = 4000
+"""The most slips that are tried in a fold."""
+PAIR_SLIPS = 0.4
+"""How many are tried in a relation for each one made in an entity."""
+
+
+class Suspect(Struct, frozen=True):
+    id: str | int
+    """The document's id, or its position from 1 if it has none."""
+    fix: str
+    """What the model would change: the likeliest slip."""
+    probability: float
+    """What the model gives to the label as it stands: to its worst character, or to the pair."""
+    suspicion: float
+    """From 0 to 1: how much this looks like a slip, and not like the model's own mistake. The list is in its order."""
+    start: int
+    end: int
+    context: str
+    other_fixes: list[str]
+
+
+class _Sentence(NamedTuple):
+    document: int
+    offset: int
+    doc: Document
+
+
+def suspects(
+    docs: Sequence[Document], usage: Usage, base: Pipeline | None, seed: int, progress: Progress
+) -> list[Suspect]:
+    """The documents in which some label is disputed, the likeliest to be wrong first."""
+    random = Random(seed)
+    sentences = [sentence for number, doc in enumerate(docs) for sentence in _sentences(number, doc)]
+    folds = _folds(sentences, random)
+    labels = [entity.label for doc in docs for entity in outer_entities(doc)]
+    found: list[tuple[_Sentence, Dispute]] = []
+    made: list[Dispute] = []
+    for done, fold in enumerate(folds):
+        progress("Folds", done, len(folds))
+        model = _model([sentence.doc for other in folds if other is not fold for sentence in other], base, seed)
+        cases = hear(model, [sentence.doc for sentence in fold], usage)
+        for sentence, case, doubts in zip(fold, cases, model.doubts(case.doc for case in cases), strict=True):
+            found += [(sentence, d) for d in chain(case.entity_disputes(case.doc, doubts), case.pair_disputes())]
+        made += _made_disputes(model, random.choices(cases, k=min(SLIPS, 8 * len(cases))), labels, random)
+    progress("Folds", len(folds), len(folds))
+
+    by_document = defaultdict(list)
+    for suspicion, (sentence, dispute) in sorted(
+        zip(_suspicions([dispute for _, dispute in found], made), found, strict=True), key=lambda item: -item[0]
+    ):
+        by_document[sentence.document].append((suspicion, sentence.offset, dispute))
+    return [_suspect(docs[number], disputes) for number, disputes in by_document.items()]
+
+
+def _sentences(number: int, doc: Document) -> Iterator[_Sentence]:
+    """With only the labels that are audited, so that no time goes on learning titles and hedges."""
+    relations = doc.relations and tuple(Relation(r.subject, r.object, r.label) for r in doc.relations)
+    end = 0
+    for sentence in split(Document(doc.text, doc.id, doc.entities, relations)):
+        start = doc.text.index(sentence.text, end)
+        end = start + len(sentence.text)
+        yield _Sentence(number, start, sentence)
+
+
+def _folds(sentences: list[_Sentence], random: Random) -> list[list[_Sentence]]:
+    """Copies of a sentence share a fold, and every fold gets its share of those with entities."""
+    has_entities = {sentence.doc.text: False for sentence in sentences}
+    has_entities |= {sentence.doc.text: True for sentence in sentences if sentence.doc.entities}
+    if (count := sum(has_entities.values())) < FEWEST_SENTENCES:
+        raise InputError(
+            f"an audit needs {FEWEST_SENTENCES} different sentences with entities, and there are {count}. Label more"
+        )
+    texts = sorted(random.sample(list(has_entities), len(has_entities)), key=has_entities.__getitem__)
+    fold_of = {text: number % FOLDS for number, text in enumerate(texts)}
+    return [[sentence for sentence in sentences if fold_of[sentence.doc.text] == fold] for fold in range(FOLDS)]
+
+
+def _model(docs: list[Document], base: Pipeline | None, seed: int) -> Pipeline:
+    try:
+        return trial(docs, seed, base)
+    except InputError:  # every pair is related, or none is: there is no relation to dispute
+        return trial([replace(doc, relations=None) for doc in docs], seed, base)
+
+
+def _made_disputes(model: Pipeline, cases: list[Case], labels: list[str], random: Random) -> Iterator[Dispute]:
+    """The disputes that a slip in each case gives rise to."""
+    slips = [(case, *made) for case in cases if (made := slip(case.doc, labels, random))]
+    for (case, doc, entity), doubts in zip(slips, model.doubts(doc for _, doc, _ in slips), strict=True):
+        yield from (d for d in case.entity_disputes(doc, doubts) if d.start < entity.end and entity.start < d.end)
+    for case in cases[: int(PAIR_SLIPS * len(slips))]:
+        related = [pair for pair in case.candidates if pair in case.related]
+        if pairs := random.choice([related, related, list(case.candidates)]):
+            pair = random.choice(pairs)
+            right = case.related.get(pair, NO_RELATION)
+            wrong = random.choice([label for label in case.candidates[pair].probabilities if label != right])
+            yield from case.pair_dispute(pair, wrong)
+
+
+def _suspicions(found: list[Dispute], made: list[Dispute]) -> list[float]:
+    if not (found and made):
+        return [1 - dispute.probability for dispute in found]
+    # Each kind of dispute weighs the evidence in its own way.
+    rows = [{f"{d.kind}: {name}": value for name, value in (d.evidence | {"": 1}).items()} for d in chain(found, made)]
+    matrix = require("sklearn.feature_extraction", "train").DictVectorizer().fit_transform(rows)
+    regression = require("sklearn.linear_model", "train").LogisticRegression(C=0.3, solver="newton-cholesky")
+    regression.fit(matrix, [False] * len(found) + [True] * len(made))
+    return regression.predict_proba(matrix[: len(found)])[:, 1].tolist()
+
+
+def _suspect(doc: Document, disputes: list[tuple[float, int, Dispute]]) -> Suspect:
+    assert doc.id is not None
+    (suspicion, offset, worst), *others = disputes
+    start, end = offset + worst.start, offset + worst.end
+    context = doc.text[max(start - CONTEXT, 0) : end + CONTEXT]
+    return Suspect(doc.id, worst.fix, worst.probability, suspicion, start, end, context, [d.fix for _, _, d in others])
