@@ -96,13 +96,13 @@ def with_error(doc: Document, kind: str, random: Random) -> Document | None:
     return replace(doc, entities=(*kept, *added), relations=related)
 
 
-def plant(name: str, docs: list[Document], kinds: Sequence[str], seed: int, base: rdr.Pipeline | None = None) -> None:
+def plant(name: str, docs: list[Document], kinds: Sequence[str], seed: int) -> None:
     docs, random, planted = list(docs), Random(seed), dict[object, str]()
     while len(planted) < round(PLANTED_SHARE * len(docs)):
         at, kind = random.randrange(len(docs)), kinds[len(planted) % len(kinds)]
         if docs[at].id not in planted and (wrong := with_error(docs[at], kind, random)):
             docs[at], planted[wrong.id] = wrong, kind
-    top = rdr.audit(docs, base=base).suspects[: len(planted)]
+    top = rdr.audit(docs).suspects[: len(planted)]
     found = Counter(planted[suspect.id] for suspect in top if suspect.id in planted)
     print(f"{name}, seed {seed}: {found.total() / len(planted):.0%} of the top {len(planted)}: {dict(found)}")
 
@@ -110,12 +110,13 @@ def plant(name: str, docs: list[Document], kinds: Sequence[str], seed: int, base
 def measure_planted(data: Path) -> None:
     dev = rdr.read(data / "news/dev.jsonl")
     for seed in range(1, 4):
-        plant(f"{SAMPLE} sentences, from nothing", news(data, SAMPLE, seed), ERRORS, seed)
-        plant("dev, on the default model", dev, ERRORS, seed, rdr.load())
+        plant("dev, errors in entities", dev, ENTITY_ERRORS, seed)
+        plant("dev, in relations too", dev, ERRORS, seed)
+        plant(f"{SAMPLE} training sentences, errors in entities", news(data, SAMPLE, seed), ENTITY_ERRORS, seed)
 
 
 def measure_planted_all(data: Path) -> None:
-    plant("all training sentences, from nothing", news(data), ERRORS, 1)
+    plant("all training sentences, errors in entities", news(data), ENTITY_ERRORS, 1)
 
 
 def measure_weibo(data: Path) -> None:
@@ -126,9 +127,8 @@ def measure_weibo(data: Path) -> None:
     original, revised = ([doc for version in versions for doc in version[side]] for side in (0, 1))
     changed = {n for n, (old, new) in enumerate(zip(original, revised, strict=True), 1) if names(old) != names(new)}
     print(f"Weibo: the revision changed {len(changed)} of {len(original)} messages, {len(changed) / len(original):.0%}")
-    for name, base in (("from nothing", None), ("on the default model", rdr.load())):
-        ranked = [suspect.id in changed for suspect in rdr.audit(original, base=base).suspects]
-        print(f"  {name}:", ", ".join(f"top {n}: {sum(ranked[:n]) / n:.0%}" for n in (20, 50, 100, 200)))
+    ranked = [suspect.id in changed for suspect in rdr.audit(original).suspects]
+    print("Changed among the suspects:", ", ".join(f"top {n} {sum(ranked[:n]) / n:.0%}" for n in (20, 50, 100, 200)))
 
 
 def measure_time(data: Path) -> None:
@@ -136,7 +136,7 @@ def measure_time(data: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name, part in (("all", docs), ("first", docs[: SAMPLE // 2]), ("second", docs[SAMPLE // 2 :])):
             rdr.write(part, Path(folder, f"{name}.jsonl"))
-        for arguments in ("all.jsonl", "all.jsonl --base default", "first.jsonl --against second.jsonl"):
+        for arguments in ("all.jsonl", "first.jsonl --against second.jsonl"):
             start, before = time.perf_counter(), os.times()
             command = [sys.executable, "-m", "rdr", "audit", *arguments.split(), "--json", "--html", "report.html"]
             subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)

@@ -14,7 +14,6 @@ from rdr.analysis.trials import Progress, quiet
 from rdr.analysis.usage import Conflict, Usage
 from rdr.document import Document
 from rdr.errors import InputError
-from rdr.pipeline import Pipeline
 
 
 class Audit(Struct, frozen=True, kw_only=True):
@@ -24,6 +23,8 @@ class Audit(Struct, frozen=True, kw_only=True):
     documents: int
     suspects: list[Suspect] = []
     conflicts: list[Conflict] = []
+    built_on_default: bool = False
+    """Whether the models that found the suspects were built on the default model, or trained from scratch."""
     comparison: Comparison | None = None
     correction: Correction | None = None
 
@@ -39,25 +40,22 @@ def audit(
     against: Iterable[Document] | None = None,
     corrected: Iterable[Document] | None = None,
     *,
-    base: Pipeline | None = None,
     seed: int = 0,
     progress: Progress = quiet,
 ) -> Audit:
     """Rank the suspect labels of `docs`; or test whether the set `against` is labelled like them.
 
-    Given `corrected`, a corrected copy of `against`, also test whether the correction worked. The models that
-    look for suspects may build on a `base` that was not trained on `docs`.
+    Given `corrected`, a corrected copy of `against`, also test whether the correction worked.
     """
     if corrected is not None and against is None:
         raise InputError("a corrected set needs the set that it corrects. Give that with --against")
-    if base and against is not None:
-        raise InputError("two sets are compared by models that know nothing else. Leave out the base model")
     corpus = labelled(docs)
     if against is None:
         usage = Usage(corpus)
-        ranked, names = suspects(corpus, usage, base, seed, progress), usage.conflicts()
+        (ranked, built_on), names = suspects(corpus, usage, seed, progress), usage.conflicts()
+        verdict = _of_labels(len(corpus), ranked, names, built_on)
         return Audit(
-            verdict=_of_labels(len(corpus), ranked, names), documents=len(corpus), suspects=ranked, conflicts=names
+            verdict=verdict, documents=len(corpus), suspects=ranked, conflicts=names, built_on_default=built_on
         )
     other = labelled(against, "the other set")
     changed = None if corrected is None else changes(other, labelled(corrected, "the corrected set"))
@@ -67,8 +65,9 @@ def audit(
     return Audit(verdict=verdict, documents=len(corpus), comparison=comparison, correction=correction)
 
 
-def _of_labels(size: int, ranked: list[Suspect], names: list[Conflict]) -> str:
-    words = f"Models that had not seen them dispute a label in {len(ranked):,} of the {size:,} documents."
+def _of_labels(size: int, ranked: list[Suspect], names: list[Conflict], built_on_default: bool) -> str:
+    models = "Models built on the default one" if built_on_default else "Models trained from scratch"
+    words = f"{models} dispute a label in {len(ranked):,} of the {size:,} documents, which they had not seen."
     if ranked:
         words += " Many of those are the models' own mistakes, so read from the top, and stop when real slips get rare."
     return f"{words} Names labelled in conflicting ways: {len(names):,}."
@@ -99,8 +98,9 @@ def _of_correction(result: Correction) -> str:
     else:
         words = "The correction did harm" if -gain.size > gain.noise else "The correction made no clear difference"
     return (
-        f"{words}: with its {result.changed_sentences:,} changed sentences a model {'gains' if gain.size > 0 else 'loses'} "
-        f"{_points(gain)}. The corrected labels bear out {result.agreement.other:.0%} of the model's entities, which is "
+        f"{words}: with its {result.changed_sentences:,} changed sentences a model "
+        f"{'gains' if gain.size > 0 else 'loses'} {_points(gain)}. "
+        f"The corrected labels bear out {result.agreement.other:.0%} of a model's entities, which is "
         f"{'still less than' if result.agreement.gap.is_real else 'in line with'} the corpus's own."
     )
 

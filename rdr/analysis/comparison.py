@@ -9,18 +9,18 @@ from msgspec import Struct
 from scipy.special import ndtri, stdtrit
 
 from rdr.analysis.curves import TEST, Curve, Parts, learn, summarise
+from rdr.analysis.folds import FOLDS
 from rdr.analysis.sentences import Changes, sentences
 from rdr.analysis.splits import draw
 from rdr.analysis.trials import Progress, trial
 from rdr.document import Document
 from rdr.errors import InputError
 from rdr.evaluation import Score, score
-from rdr.pipeline import Pipeline
 
 SEEDS = 6
 CONFIDENCE = 0.995
 """For each of the two tests, one-sided, so that about one pair of like sets in a hundred is flagged."""
-SMALLEST_SUBSET, LARGEST_SUBSET, LARGEST_TEST, LARGEST_HALF = 20, 400, 1000, 3000
+SMALLEST_SUBSET, LARGEST_SUBSET, LARGEST_TEST, LARGEST_FOLD = 20, 400, 1000, 600
 
 ORDERS = {
     "PureTrain": ("first a", "first b", "second a", "second b"),
@@ -49,7 +49,7 @@ class Gap(Struct, frozen=True):
 
 
 class Agreement(Struct, frozen=True):
-    """How many entities of a model trained on half of the corpus the labels bear out: in the rest, and in the other set."""
+    """The precision of models trained on the corpus: on its own held-out folds, and on the other set."""
 
     corpus: float
     other: float
@@ -93,9 +93,13 @@ class Reference:
                 f"comparing needs {SMALLEST_SUBSET} sentences in the other set and {3 * SMALLEST_SUBSET} more in the "
                 f"corpus, but there are {len(self._other)} and {len(self._corpus)}. Give two different, larger sets"
             )
-        learned, held_out = draw(self._corpus, [min(len(self._corpus) // 2, LARGEST_HALF)], seed)
-        self._model = trial(_with_names(learned), seed)
-        self._own = _pooled(self._model, _with_names(held_out[:LARGEST_HALF]))
+        folds = draw(self._corpus, [min(len(self._corpus) // FOLDS, LARGEST_FOLD)] * FOLDS, seed)[:FOLDS]
+        held_out, predicted = [doc for fold in folds for doc in fold], []
+        for done, fold in enumerate(folds, 1):
+            self._model = trial(_with_names([doc for other in folds if other is not fold for doc in other]), seed)
+            predicted += self._model.pipe(doc.text for doc in fold)
+            progress("Folds", done, FOLDS)
+        self._own = score(held_out, predicted).pooled
 
     def compare(self) -> Comparison:
         def parts(seed: int) -> Parts:
@@ -161,13 +165,9 @@ class Reference:
 
     def _agreement(self, other: Sequence[Document]) -> Agreement:
         """Precision, since a new topic costs a model its recall, but only a new convention costs much precision."""
-        own, theirs = self._own, _pooled(self._model, other)
+        own, theirs = self._own, score(other, self._model.pipe(doc.text for doc in other)).pooled
         noise = ndtri(CONFIDENCE) * hypot(_error(own), _error(theirs))
         return Agreement(own.precision, theirs.precision, Gap.of(own.precision - theirs.precision, noise))
-
-
-def _pooled(model: Pipeline, docs: Sequence[Document]) -> Score:
-    return score(docs, model.pipe(doc.text for doc in docs)).pooled
 
 
 def _error(scores: Score) -> float:

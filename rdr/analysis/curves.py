@@ -8,9 +8,8 @@ from joblib import cpu_count
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from rdr.analysis.trials import Progress, lexicon, trial
+from rdr.analysis.trials import Progress, entity_f1, lexicon, trial
 from rdr.document import Document
-from rdr.evaluation.claims import entity_key
 
 MOST_THREADS = 8
 
@@ -40,7 +39,8 @@ def learn(
 
     def run(job: tuple[int, tuple[str, ...]]) -> float:
         seed, fed = job
-        return _f1([doc for part in fed for doc in draws[seed][part]], draws[seed][TEST], seed)
+        docs = [doc for part in fed for doc in draws[seed][part]]
+        return entity_f1(trial(docs, seed), draws[seed][TEST]) if any(doc.entities for doc in docs) else 0
 
     lexicon()  # once, not in each thread
     found = {}
@@ -60,14 +60,3 @@ def learn(
 def summarise(f1: NDArray[np.float64], parts: Iterable[Sequence[Document]]) -> Curve:
     sizes = np.cumsum([len(part) for part in parts])
     return Curve(sizes.tolist(), f1.mean(axis=0).tolist(), f1.std(axis=0, ddof=1).tolist())
-
-
-def _f1(train: Sequence[Document], test: Sequence[Document], seed: int) -> float:
-    if not any(doc.entities for doc in train):
-        return 0
-    correct = total = 0
-    for truth, guess in zip(test, trial(train, seed).pipe(doc.text for doc in test), strict=True):
-        wanted, got = (set(map(entity_key, doc.entities or ())) for doc in (truth, guess))
-        correct += len(wanted & got)
-        total += len(wanted) + len(got)
-    return 2 * correct / max(total, 1)

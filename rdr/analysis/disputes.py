@@ -1,20 +1,23 @@
 """Where a model that never saw a sentence disagrees with its labels, and the evidence on each side."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from math import log, log1p
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rdr.analysis.usage import UNLABELLED, Usage
 from rdr.document import NO_RELATION, Candidate, Document, Entity
 from rdr.entities.mentions import Labelled
-from rdr.evaluation.claims import entity_key, layers
+from rdr.evaluation.claims import NESTED, Row, entity_key, layers
 from rdr.evaluation.mistakes import entity_errors, match_entities
 from rdr.pipeline import Pipeline
 from rdr.text import sheet as col
 from rdr.text.lexicon import LAST, MIDDLE, Lexicon
 
 Pair = tuple[str, str]
+Layers = tuple[list[Entity], list[Entity]]
 
 
 class Dispute(NamedTuple):
@@ -30,8 +33,8 @@ class Dispute(NamedTuple):
 class Case:
     """A sentence, with what a model makes of its text. That holds for any labelling of it, right or wrong."""
 
-    def __init__(self, doc: Document, guess: Document, candidates: list[Candidate], mid_word: set[int], usage: Usage):
-        self.doc, self._guess, self._mid_word, self._usage = doc, layers(guess), mid_word, usage
+    def __init__(self, doc: Document, guess: Layers, candidates: list[Candidate], mid_word: set[int], usage: Usage):
+        self.doc, self._guess, self._mid_word, self._usage = doc, guess, mid_word, usage
         self._counted_as = {(mention.start, mention.end): mention.label for mention in usage.mentions(doc)}
         self.related = {(r.subject.text, r.object.text): r.label for r in doc.relations or ()}
         # Two names are related if any of their mentions are, so the likeliest pair of mentions speaks for them.
@@ -108,12 +111,20 @@ class Case:
         yield Dispute(kind, *_extent(subject, target), fix, probability, evidence)
 
 
-def hear(model: Pipeline, docs: Sequence[Document], usage: Usage) -> list[Case]:
+def hear(model: Pipeline, docs: Sequence[Document], usage: Usage, used: Container[Row]) -> list[Case]:
+    """Only the labels that the corpus has `used` are offered: a model built on another knows more."""
+    cases = []
     guesses = model.pipe(doc.text for doc in docs)
-    return [
-        Case(doc, guess, [] if doc.relations is None else model.candidates(doc), mid_word, usage)
-        for doc, guess, mid_word in zip(docs, guesses, _mid_words(docs, model.model.lexicon), strict=True)
-    ]
+    for doc, guess, mid_word in zip(docs, guesses, _mid_words(docs, model.model.lexicon), strict=True):
+        outer, nested = layers(guess)
+        outer = [entity for entity in outer if Row("entities", entity.label) in used]
+        candidates = [
+            replace(candidate, probabilities=chances | {NO_RELATION: 1 - sum(chances.values())})
+            for candidate in ([] if doc.relations is None else model.candidates(doc))
+            if (chances := {k: p for k, p in candidate.probabilities.items() if Row("relations", k) in used})
+        ]
+        cases.append(Case(doc, (outer, nested if Row("entities", NESTED) in used else []), candidates, mid_word, usage))
+    return cases
 
 
 def _mid_words(docs: Sequence[Document], lexicon: Lexicon) -> Iterator[set[int]]:
@@ -131,4 +142,5 @@ def _extent(*entities: Entity | None) -> tuple[int, int]:
 
 def _log_odds(probability: float) -> float:
     """Bounded, since scores are rounded and the model is not to be believed at its extremes."""
+    probability = min(max(probability, 0), 1)
     return log((probability + 1e-6) / (1 - probability + 1e-4))

@@ -1,4 +1,4 @@
-"""The slips that labellers make, made on purpose: examples from which the audit learns what a wrong label looks like."""
+"""Labellers' slips, made on purpose: the examples from which the audit learns what a wrong label looks like."""
 
 from collections.abc import Sequence
 from random import Random

@@ -9,24 +9,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from random import Random
-from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rdr.analysis.disputes import Case, Dispute, hear
+from rdr.analysis.folds import Excerpt, out_of_fold
 from rdr.analysis.slips import slip
-from rdr.analysis.trials import Progress, trial
+from rdr.analysis.trials import Progress
 from rdr.analysis.usage import Usage
 from rdr.document import NO_RELATION, Document, Relation
-from rdr.errors import InputError, require
-from rdr.evaluation.claims import outer_entities
+from rdr.errors import require
+from rdr.evaluation.claims import claims, outer_entities
 from rdr.evaluation.mistakes import CONTEXT
 from rdr.formats.splitting import split
 from rdr.pipeline import Pipeline
 
-FOLDS = 5
-FEWEST_SENTENCES = 20
 SLIPS = 4000
 """The most slips that are tried in a fold."""
 PAIR_SLIPS = 0.4
@@ -48,67 +45,38 @@ class Suspect(Struct, frozen=True):
     other_fixes: list[str]
 
 
-class _Sentence(NamedTuple):
-    document: int
-    offset: int
-    doc: Document
-
-
-def suspects(
-    docs: Sequence[Document], usage: Usage, base: Pipeline | None, seed: int, progress: Progress
-) -> list[Suspect]:
-    """The documents in which some label is disputed, the likeliest to be wrong first."""
+def suspects(docs: Sequence[Document], usage: Usage, seed: int, progress: Progress) -> tuple[list[Suspect], bool]:
+    """The documents with a disputed label, the likeliest slip first; and whether the default model was built on."""
     random = Random(seed)
     sentences = [sentence for number, doc in enumerate(docs) for sentence in _sentences(number, doc)]
-    folds = _folds(sentences, random)
     labels = [entity.label for doc in docs for entity in outer_entities(doc)]
-    found: list[tuple[_Sentence, Dispute]] = []
+    used = {row for doc in docs for row in claims(doc)}
+    found: list[tuple[Excerpt, Dispute]] = []
     made: list[Dispute] = []
-    for done, fold in enumerate(folds):
-        progress("Folds", done, len(folds))
-        model = _model([sentence.doc for other in folds if other is not fold for sentence in other], base, seed)
-        cases = hear(model, [sentence.doc for sentence in fold], usage)
+    built_on_default = False
+    for fold, model, is_built_on in out_of_fold(sentences, seed, progress):
+        cases = hear(model, [sentence.doc for sentence in fold], usage, used)
         for sentence, case, doubts in zip(fold, cases, model.doubts(case.doc for case in cases), strict=True):
             found += [(sentence, d) for d in chain(case.entity_disputes(case.doc, doubts), case.pair_disputes())]
         made += _made_disputes(model, random.choices(cases, k=min(SLIPS, 8 * len(cases))), labels, random)
-    progress("Folds", len(folds), len(folds))
+        built_on_default |= is_built_on
 
     by_document = defaultdict(list)
     for suspicion, (sentence, dispute) in sorted(
         zip(_suspicions([dispute for _, dispute in found], made), found, strict=True), key=lambda item: -item[0]
     ):
         by_document[sentence.document].append((suspicion, sentence.offset, dispute))
-    return [_suspect(docs[number], disputes) for number, disputes in by_document.items()]
+    return [_suspect(docs[number], disputes) for number, disputes in by_document.items()], built_on_default
 
 
-def _sentences(number: int, doc: Document) -> Iterator[_Sentence]:
+def _sentences(number: int, doc: Document) -> Iterator[Excerpt]:
     """With only the labels that are audited, so that no time goes on learning titles and hedges."""
     relations = doc.relations and tuple(Relation(r.subject, r.object, r.label) for r in doc.relations)
     end = 0
     for sentence in split(Document(doc.text, doc.id, doc.entities, relations)):
         start = doc.text.index(sentence.text, end)
         end = start + len(sentence.text)
-        yield _Sentence(number, start, sentence)
-
-
-def _folds(sentences: list[_Sentence], random: Random) -> list[list[_Sentence]]:
-    """Copies of a sentence share a fold, and every fold gets its share of those with entities."""
-    has_entities = {sentence.doc.text: False for sentence in sentences}
-    has_entities |= {sentence.doc.text: True for sentence in sentences if sentence.doc.entities}
-    if (count := sum(has_entities.values())) < FEWEST_SENTENCES:
-        raise InputError(
-            f"an audit needs {FEWEST_SENTENCES} different sentences with entities, and there are {count}. Label more"
-        )
-    texts = sorted(random.sample(list(has_entities), len(has_entities)), key=has_entities.__getitem__)
-    fold_of = {text: number % FOLDS for number, text in enumerate(texts)}
-    return [[sentence for sentence in sentences if fold_of[sentence.doc.text] == fold] for fold in range(FOLDS)]
-
-
-def _model(docs: list[Document], base: Pipeline | None, seed: int) -> Pipeline:
-    try:
-        return trial(docs, seed, base)
-    except InputError:  # every pair is related, or none is: there is no relation to dispute
-        return trial([replace(doc, relations=None) for doc in docs], seed, base)
+        yield Excerpt(number, start, sentence)
 
 
 def _made_disputes(model: Pipeline, cases: list[Case], labels: list[str], random: Random) -> Iterator[Dispute]:

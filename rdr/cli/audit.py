@@ -18,14 +18,6 @@ def command(
         Path | None,
         typer.Option("--corrected", metavar="FIXED", help="A corrected copy of OTHER: test whether that helped."),
     ] = None,
-    base: Annotated[
-        str | None,
-        typer.Option(
-            "--base",
-            metavar="DIR|default",
-            help="Find more slips by building on this model. It must not have been trained on the corpus.",
-        ),
-    ] = None,
     page: Annotated[
         Path | None, typer.Option("--html", "-o", metavar="FILE", help="Write a report with plots, as one HTML file.")
     ] = None,
@@ -39,16 +31,14 @@ def command(
     from rdr.analysis.audit_report import report
     from rdr.cli import reports
     from rdr.formats.corpus import read
-    from rdr.pipeline import load
 
     reports.check_output(page, [*corpora, against, corrected])
     docs = read(*corpora, label_map=label_map, encoding=encoding)
     other, fixed = (
         read(path, label_map=label_map, encoding=encoding) if path else None for path in (against, corrected)
     )
-    start = load(None if base == "default" else base) if base else None
     with reports.progress() as progress:
-        result = audit(docs, other, fixed, base=start, seed=seed, progress=progress)
+        result = audit(docs, other, fixed, seed=seed, progress=progress)
     if page:
         report(result).save(page)
     if as_json:
