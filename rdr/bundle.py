@@ -8,7 +8,9 @@ cues.tsv        the hedge cues, if any; it has no checksum, being the user's to 
 
 import hashlib
 import io
-from dataclasses import dataclass, replace
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from rdr.errors import ModelError
 from rdr.formats import files
 from rdr.hedges.cues import Cues
 from rdr.relations.linker import Linker
+from rdr.text import fold, sentences
 from rdr.text.lexicon import Lexicon
 
 FORMAT = 1
@@ -35,6 +38,22 @@ class Model:
     entities: Recogniser
     relations: Linker | None
     cues: Cues | None = None
+    seen: Array = field(default_factory=lambda: np.zeros(0, np.uint32))
+    """The checksums of the sentences that it learned from, so that an audit can keep out of sample."""
+
+    def having_seen(self, texts: Iterable[str]) -> "Model":
+        return replace(self, seen=np.union1d(self.seen, _checksums(texts)))
+
+    def has_seen(self, text: str) -> bool:
+        """Whether it learned from any sentence of the text."""
+        checksums = _checksums([text])
+        return bool((self.seen.searchsorted(checksums) != self.seen.searchsorted(checksums, "right")).any())
+
+
+def _checksums(texts: Iterable[str]) -> Array:
+    folded = fold("\n".join(texts))
+    pieces = (folded[span.start : span.end].encode(errors="replace") for span in sentences(folded))
+    return np.fromiter(map(zlib.crc32, pieces), np.uint32)
 
 
 class _Manifest(msgspec.Struct):

@@ -9,6 +9,7 @@ import sys
 
 import typer
 
+from rdr.cli import startup
 from rdr.errors import RdrError
 
 COMMANDS = ("extract", "train", "evaluate", "graph", "convert", "serve", "cues", "chunk", "profile", "audit", "check")
@@ -32,6 +33,7 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    startup.collect_less()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an ASCII locale is a missing one, and cannot hold Chinese
             encoding = "utf-8" if codecs.lookup(stream.encoding).name == "ascii" else None

@@ -79,7 +79,7 @@ def command(
     """
     from rdr.batch import extract
     from rdr.batch.spool import folder_for
-    from rdr.cli import display
+    from rdr.cli import display, startup
     from rdr.document import Document
 
     if not paths and not texts:
@@ -93,6 +93,7 @@ def command(
     if on_terminal and format in (Format.xlsx, Format.parquet):
         raise RdrError(f"{format} cannot be shown on a terminal: name a file with -o")
 
+    startup.skip_linear_algebra()
     try:
         with display.Status(show_bar=not on_terminal) as status:
             summary = extract(

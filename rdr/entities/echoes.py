@@ -13,6 +13,8 @@ _BOOST = 30.0  # how many times the odds grow
 
 
 def with_echoes(spans: Spans, batch: Batch, sheet: Sheet) -> Spans:
+    if len(spans.rows) < 2:
+        return spans
     starts, ends = sheet.offsets(spans.rows)
     scores = spans.scores.copy()
     _echo(batch.codes, starts, ends, spans.rows, batch.text_of(starts), empty_table(len(scores)), scores)

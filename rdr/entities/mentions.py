@@ -28,8 +28,7 @@ class Mentions(NamedTuple):
         """The mentions, and the span that each came from."""
         order = np.lexsort((-spans.rows[:, END], spans.rows[:, FIRST]))
         rows = np.empty((len(order), 4), np.int32)
-        rows[:, :PARENT] = spans.rows[order]
-        _find_parents(rows)
+        _arrange(spans.rows, order, rows)
         return cls(rows, spans.scores[order], labels), order
 
 
@@ -64,9 +63,11 @@ class Labelled(NamedTuple):
 
 
 @kernel
-def _find_parents(rows: Array) -> None:
+def _arrange(spans: Array, order: Array, rows: Array) -> None:
     outer = -1
     for mention in range(len(rows)):
+        for column in (FIRST, END, LABEL):
+            rows[mention, column] = spans[order[mention], column]
         inside = outer >= 0 and rows[mention, END] <= rows[outer, END]
         rows[mention, PARENT] = outer if inside else -1
         outer = outer if inside else mention

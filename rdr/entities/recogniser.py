@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rdr.compiled.kernel import Array
+from rdr.compiled.kernel import Array, kernel
 from rdr.entities.echoes import CONCEIVABLE, with_echoes
 from rdr.entities.mentions import END, FIRST, LABEL, Mentions
 from rdr.entities.short_forms import with_short_forms
@@ -23,13 +23,28 @@ class Nesting:
 
     def find(self, sheet: Sheet, outer: Spans, labels: tuple[str, ...]) -> Spans:
         outer = outer.where(np.array([label in self.containers for label in labels])[outer.rows[:, LABEL]])
+        if not len(outer.rows):
+            return outer
         names = sheet.excerpt(outer.rows)
-        rows, scores = self.crf.spans(names)
-        owner = names.sentence_of(rows[:, FIRST])
-        rows[:, :LABEL] += outer.rows[owner, :1] - names.bounds[owner, :1]
-        rows[:, LABEL] = np.array([labels.index(label) for label in self.crf.labels])[rows[:, LABEL]]
-        part = (rows[:, :LABEL] != outer.rows[owner, :LABEL]).any(1)
-        return Spans(rows, scores * outer.scores[owner]).where(part)
+        inner = self.crf.spans(names)
+        numbers = np.array([labels.index(label) for label in self.crf.labels])
+        return inner.where(_put_back(*inner, *outer, names.bounds, numbers, np.empty(len(inner.rows), np.bool_)))
+
+
+@kernel
+def _put_back(
+    rows: Array, scores: Array, outer: Array, outer_scores: Array, bounds: Array, numbers: Array, part: Array
+) -> Array:
+    """Move spans from the names' sheet to the text's, and say which are less than the whole name."""
+    owner = 0
+    for span in range(len(rows)):
+        while rows[span, FIRST] >= bounds[owner, END]:
+            owner += 1
+        part[span] = rows[span, END] - rows[span, FIRST] < bounds[owner, END] - bounds[owner, FIRST]
+        for edge in (FIRST, END):
+            rows[span, edge] += outer[owner, FIRST] - bounds[owner, FIRST]
+        rows[span, LABEL], scores[span] = numbers[rows[span, LABEL]], scores[span] * outer_scores[owner]
+    return part
 
 
 @dataclass(frozen=True)

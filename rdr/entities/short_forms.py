@@ -1,7 +1,9 @@
 """Short forms that the text itself gives, in brackets after a name: `（下称“澜溪”）`, `（Lanxi Tech）`."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 import numpy as np
 from msgspec.structs import replace
@@ -21,6 +23,7 @@ _LEAD = re.compile(rf"""(?:^\( ?|[,;] ?|{_CUE}|[”"] ?[或、] ?)[“"‘']?$""
 _TRAIL = re.compile(r"""[”"’']? ?[),;、或]""")
 _LATIN_NAME = re.compile(r"\( ?([A-Z][a-z]+(?:[ -][A-Za-z][A-Za-z.']*)+) ?\)")
 _LIKELY = 0.5
+_MOST_INSIDE = 6
 _HAN = re.compile("[\u3400-\u9fff]")
 _GENERIC = re.compile(
     "[本该贵我]?(?:上市|标的|目标|控股|合资|子|总|分)?(?:公司|集团|银行|行|企业|基金|中心|学校|医院|协会|委员会)"
@@ -79,21 +82,26 @@ def linked(entities: tuple[Entity, ...], folded: str, shift: int, first_index: i
             full_names[name] = None  # given to two names: no guess
     if not full_names:
         return entities
-    names = (full_names.get((e.label, folded[e.start - shift : e.end - shift])) for e in entities)
-    return tuple(
-        e if full is None else replace(e, same_as=first_index + full) for e, full in zip(entities, names, strict=True)
-    )
+    lengths, changed = {len(name) for _, name in full_names}, list(entities)
+    for index, entity in enumerate(entities):
+        if len(entity.text) in lengths:
+            full = full_names.get((entity.label, folded[entity.start - shift : entity.end - shift]))
+            changed[index] = entity if full is None else replace(entity, same_as=first_index + full)
+    return tuple(changed)
 
 
 def _pairs(entities: Sequence[Entity], folded: str, shift: int) -> Iterator[tuple[Entity, int]]:
     """Each short form in brackets, with the index of the name before them."""
-    ending_at = {entities[index].end - shift: index for index in reversed(range(len(entities)))}
     for brackets in _BRACKETS.finditer(folded):
-        if (index := ending_at.get(_name_end(folded, brackets.start()))) is None:
+        end = _name_end(folded, brackets.start()) + shift
+        after = bisect_left(entities, end, key=attrgetter("start"))
+        # Between a name and its brackets lie only the few entities inside it.
+        index = next((at for at in range(max(after - _MOST_INSIDE, 0), after) if entities[at].end == end), None)
+        if index is None:
             continue
         full = entities[index]
         name = folded[full.start - shift : full.end - shift]
-        for short in map(entities.__getitem__, range(index + 1, len(entities))):
+        for short in map(entities.__getitem__, range(after, len(entities))):
             start, end = short.start - shift, short.end - shift
             if end >= brackets.end():
                 break

@@ -9,6 +9,7 @@ from rdr.formats.corpus.labels import standard
 
 _SEPARATORS = "\t,;，|"  # spreadsheets save with the others
 _HEADINGS = {"label", "type", "tag", "类型", "类别", "标签", "類型", "類別", "標籤"}
+_USUAL = {"nr", "nt", "ns", "nz", "PER", "ORG", "LOC"}
 _HEADER_WITHIN = 10
 
 
@@ -17,8 +18,9 @@ def read_dictionary(path: Path | str) -> dict[str, str]:
     lines = list(files.read_lines(path))
     sample = lines[:200]
     separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in sample))
-    # With tabs, quotation marks are part of the name.
-    rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL)
+    # Between tabs, a quotation mark is part of a name, unless the labels are quoted too.
+    quoted = separator != "\t" or any('\t"' in line for line in sample)
+    rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
     entries: dict[str, str] = {}
     labels: dict[str, str] = {}
     faults: list[InputError] = []
@@ -31,6 +33,8 @@ def read_dictionary(path: Path | str) -> dict[str, str]:
             cells = list(filter(None, map(str.strip, row)))
             if len(cells) == 2 and not entries and rows.line_num <= _HEADER_WITHIN and cells[1].lower() in _HEADINGS:
                 faults.clear()
+            elif len(cells) == 2 and cells[0] in _USUAL and cells[1] not in _USUAL:
+                fault("the label stands before the name. Swap the two columns")
             elif len(cells) == 2:
                 name, label = cells
                 label = labels.get(label) or labels.setdefault(label, standard(label))
@@ -44,4 +48,8 @@ def read_dictionary(path: Path | str) -> dict[str, str]:
         fault("this line is too long for a name, or opens a quotation mark that is never closed")
     if faults:
         raise CorpusError(faults)
+    if not entries:
+        raise InputError(
+            "this dictionary lists no names. Write a name, a tab and a label on each line", files.place(path)
+        )
     return entries

@@ -24,7 +24,8 @@ class Spans(NamedTuple):
     scores: Array
 
     def where(self, which: Array) -> "Spans":
-        return Spans(self.rows[which], self.scores[which])
+        which = which.nonzero()[0] if which.dtype == np.bool_ else which  # `take` is several times quicker than a mask
+        return Spans(self.rows.take(which, 0), self.scores[which])
 
     def joined(self, other: "Spans") -> "Spans":
         return Spans(np.concatenate([self.rows, other.rows]), np.concatenate([self.scores, other.scores]))
@@ -112,7 +113,8 @@ def _times(flat: Array, vector: int, steps: Array, at: int) -> object:
 
 
 def workspace(steps: Array, bounds: Array) -> Array:
-    return np.empty(((bounds[:, 1] - bounds[:, 0]).max(initial=0) + 1, 3, steps.shape[2]), np.float32)
+    longest = max([end - start for start, end in bounds.tolist()], default=0)
+    return np.empty((longest + 1, 3, steps.shape[2]), np.float32)
 
 
 def likely_spans(scores: Array, unit: float, steps: Array, bounds: Array, least: float) -> Spans:
@@ -170,7 +172,7 @@ def _marginals(scores: Array, unit: float, steps: Array, bounds: Array, work: Ar
 def best_apart(spans: Spans, size: int, least: float) -> Array:
     """Which spans to keep so that none overlap: best first, down to the score `least`."""
     keep = np.zeros(len(spans.scores), np.bool_)
-    _best_apart(*spans, np.argsort(-spans.scores, kind="stable"), least, np.zeros(size, np.bool_), keep)
+    _best_apart(*spans, (-spans.scores).argsort(kind="stable"), least, np.zeros(size, np.bool_), keep)
     return keep
 
 

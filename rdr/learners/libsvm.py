@@ -41,7 +41,9 @@ def fit_svm(vectors: Vectors, classes: Array, groups: Array, cost: float, *, exa
 def fit_library(matrix: csr_matrix, classes: Array, cost: float) -> Any:
     # LIBSVM numbers the classes as it meets them, so it meets them in order.
     order = np.argsort(classes, kind="stable")
-    return require("libsvm.svmutil", "train").svm_train(classes[order], matrix[order], f"-t 0 -c {cost} -m 1000 -q")
+    return require("libsvm.svmutil", "train").svm_train(
+        classes[order], matrix[order], f"-t 0 -c {cost} -e 0.05 -m 1500 -q"
+    )
 
 
 def export(library: Any, size: int) -> Array:

@@ -25,6 +25,8 @@ Item = TypeVar("Item")
 
 
 def entities(batch: Batch, sheet: Sheet, mentions: Mentions, shift: int, first_index: int) -> list[tuple[Entity, ...]]:
+    if not len(mentions.rows):
+        return [()] * (len(batch.starts) - 1)
     starts, ends = sheet.offsets(mentions.rows)
     labels = map(mentions.labels.__getitem__, mentions.rows[:, LABEL].tolist())
     scores = mentions.scores.astype(float).round(4).tolist()
@@ -47,7 +49,7 @@ def relations(
     """`entities` are the mentions."""
     if not (linker := model.relations):
         return [None] * (len(batch.starts) - 1)
-    if len(entities) < 2:
+    if not any(map({entity.label for entity in entities}.issuperset, linker.kinds)):
         return [()] * (len(batch.starts) - 1)
     scene = Scene.of(sheet, mentions, model.lexicon, linker.entity_labels)
     links = linker.link(scene, least)
@@ -79,6 +81,8 @@ def sentences(model: Model, batch: Batch, sheet: Sheet, shift: int) -> list[tupl
 
 def _local(batch: Batch, starts: Array, ends: Array, shift: int) -> tuple[list[int], list[int]]:
     """Offsets into the batch as offsets into their documents."""
+    if len(batch.starts) == 2 and not shift:
+        return starts.tolist(), ends.tolist()
     origins = batch.starts[batch.text_of(starts)] - shift
     return (starts - origins).tolist(), (ends - origins).tolist()
 

@@ -70,7 +70,7 @@ class Linker:
         edges = edges_of(scene, pairs)
         labels, scores, first_label = np.zeros(len(pairs), np.int64), np.zeros(len(pairs)), 1
         for kind, classifier in enumerate(self.classifiers):
-            if len(which := np.flatnonzero(pairs[:, KIND] == kind)):
+            if len(which := (pairs[:, KIND] == kind).nonzero()[0]):
                 related = classifier.probabilities(scene.layers, edges[which])[:, 1:]
                 labels[which], scores[which] = first_label + related.argmax(1), related.max(1)
             first_label += len(classifier.labels)
@@ -78,9 +78,9 @@ class Linker:
         sure, nested = scene.mentions.scores, edges[:, -1] == CONTAINS
         ends = sure[pairs[:, SUBJECT]], sure[pairs[:, OBJECT]]
         scores = (scores * np.where(nested, np.minimum(*ends), ends[0] * ends[1])).round(4)
-        kept = np.flatnonzero(scores >= max(least, LEAST_SCORE))
+        kept = (scores >= max(least, LEAST_SCORE)).nonzero()[0]
         pairs, edges, labels = pairs[kept], edges[kept], labels[kept]
-        for which in filter(len, in_slices(np.flatnonzero(self._titled[pairs[:, KIND]]))):
+        for which in filter(len, in_slices(self._titled[pairs[:, KIND]].nonzero()[0])):
             assert self.titles
             edges[which, 2 * TITLE : 2 * TITLE + 2] = self.titles.find(
                 scene, edges[which], self._symbols[labels[which]]
@@ -92,7 +92,7 @@ class Linker:
             return {}
         raised = {name: np.zeros(len(edges), np.bool_) for name in self.flags.odds}
         # What a name itself says is neither past nor in doubt.
-        for which in filter(len, in_slices(np.flatnonzero(edges[:, -1] != CONTAINS))):
+        for which in filter(len, in_slices((edges[:, -1] != CONTAINS).nonzero()[0])):
             vectors, _ = self.flags.features.read(scene.layers, edges[which])
             for name, model in self.flags.odds.items():
                 odds = model.scores(vectors)

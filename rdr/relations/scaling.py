@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rdr.compiled.kernel import Array
+from rdr.compiled.kernel import Array, kernel
 from rdr.learners.linear import Vectors
 from rdr.relations.templates import NUMBER, PairTemplate
 
@@ -23,6 +23,12 @@ class Scaling:
     def apply(self, vectors: Vectors, origins: Array) -> Vectors:
         """Scale the vectors in place."""
         for number, low, high in self.ranges:
-            at = np.flatnonzero(origins[:, 0] == number)
-            vectors.values[at] = ((vectors.values[at] - low) * (2 / max(high - low, 1)) - 1).clip(-1, 1)
+            _scale(vectors.values, origins, number, low, max(high - low, 1.0))
         return vectors
+
+
+@kernel
+def _scale(values: Array, origins: Array, template: int, low: float, spread: float) -> None:
+    for at in range(len(values)):
+        if origins[at, 0] == template:
+            values[at] = max(-1.0, min(2 * (values[at] - low) / spread - 1, 1.0))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Batch:
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Batch":
         text = "\n".join(texts)
-        return cls(text, folded_codes(text), np.cumsum([0, *(len(text) + 1 for text in texts)]))
+        return cls(text, folded_codes(text), np.array([0, *accumulate(len(text) + 1 for text in texts)]))
 
     @cached_property
     def folded(self) -> str:

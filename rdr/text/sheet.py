@@ -57,16 +57,19 @@ class Sheet(NamedTuple):
 
     def offsets(self, spans: Array) -> tuple[Array, Array]:
         """The starts and ends in the text of each (first token, end)."""
-        return self.columns[START][spans[:, 0]], self.columns[END][spans[:, 1] - 1]
+        offsets = np.empty((2, len(spans)), np.int32)
+        _find_offsets(self.columns, np.ascontiguousarray(spans), offsets)
+        return offsets[0], offsets[1]
 
     def sentence_of(self, tokens: Array) -> Array:
         return self.bounds[:, 0].searchsorted(tokens, "right") - 1
 
     def excerpt(self, spans: Array, more_columns: int = 0) -> "Sheet":
         """A sheet in which each (first token, end) is a sentence of its own."""
-        size = int((spans[:, 1] - spans[:, 0]).sum()) + MARGIN * (len(spans) + 1)
+        spans = np.ascontiguousarray(spans[:, :2])
+        size = MARGIN + sum([end - first + MARGIN for first, end in spans.tolist()])
         part = Sheet(np.zeros((len(self.columns) + more_columns, size), np.int32), np.empty((len(spans), 2), np.int32))
-        _copy(self.columns, np.ascontiguousarray(spans[:, :2]), *part)
+        _copy(self.columns, spans, *part)
         return part
 
 
@@ -128,6 +131,12 @@ def _tokenise(codes: Array, sentences: Array, columns: Array, bounds: Array) -> 
             columns[START, token] = columns[END, token] = stop  # keeps the offsets sorted
             token += 1
     return token
+
+
+@kernel
+def _find_offsets(columns: Array, spans: Array, offsets: Array) -> None:
+    for i in range(len(spans)):
+        offsets[0, i], offsets[1, i] = columns[START, spans[i, 0]], columns[END, spans[i, 1] - 1]
 
 
 @kernel

@@ -84,7 +84,10 @@ def fit(
         report(f"Learned hedge cues: the list holds {len(cues.entries)}")
     elif inherited:
         report("The corpus marks no hedged sentences: the cues come from the base model")
-    return Model(lexicon, entities, relations, cues or inherited)
+    model = replace(
+        base or Model(lexicon, entities, None), entities=entities, relations=relations, cues=cues or inherited
+    )
+    return model.having_seen(document.text for document in tagged)
 
 
 def _fitting(relations: Linker, labels: tuple[str, ...], report: Report) -> Linker | None:

@@ -1,4 +1,4 @@
-"""Build the default model from a folder of corpora, in about 25 minutes on one core.
+"""Build the default model from a folder of corpora, in about 25 minutes on two cores.
 
     pip install ".[build-model]"
     python scripts/default_model/build.py CORPORA models/default
@@ -10,6 +10,7 @@ import json
 import re
 import time
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,6 +53,15 @@ def main(corpora: Path, output: Path, cluster_cache: Path | None = None) -> None
     news = [without_verbs_as_titles(document) for document in [*given, *labelled(unlabelled)]]
     lexicon = Lexicon.build(cached_clusters(unlabelled, cluster_cache) | {POST: known_posts(news)})
 
+    with ProcessPoolExecutor(1) as other_core:
+        relations = other_core.submit(fit_relations, news, lexicon, None, Settings(), report)
+        model = replace(entity_model(corpora, news, lexicon), relations=relations.result())
+    cues = Cues.read(Path(__file__).with_name("cues.tsv"), lexicon)
+    rdr.Pipeline(shrunk(replace(model, cues=cues))).save(output)
+    report(f"Wrote {output}")
+
+
+def entity_model(corpora: Path, news: list[Document], lexicon: Lexicon) -> Model:
     entities = fit_entities(news, lexicon, None, Settings(CrfSettings(c1=0.02, c2=0.3, iterations=40)), report)
     model = Model(lexicon, entities, None)
     model = with_crf(model, carried_on(model.entities.crf, lexicon, news, [], rounds=3))
@@ -59,11 +69,7 @@ def main(corpora: Path, output: Path, cluster_cache: Path | None = None) -> None
     masks = list(disguised(news, seed=0))
     report(f"Carrying on with {len(news):,} news sentences, {len(public):,} public ones and {len(masks):,} disguised")
     model = with_crf(model, carried_on(model.entities.crf, lexicon, news + public, masks + news, rounds=7))
-
-    relations = fit_relations(news, lexicon, None, Settings(), report)
-    cues = Cues.read(Path(__file__).with_name("cues.tsv"), lexicon)
-    rdr.Pipeline(shrunk(replace(model, relations=relations, cues=cues))).save(output)
-    report(f"Wrote {output}")
+    return model.having_seen(document.text for document in news + public)
 
 
 def report(message: str) -> None:

@@ -65,6 +65,7 @@ def test_the_longest_match_wins_in_any_order(listed, text):
     "content",
     [
         "青梧科技\tnt\n陆知衡\tnr\n".encode(),
+        '"青梧科技"\t"nt"\n"陆知衡"\t"nr"\n'.encode("utf-16"),
         "本季度需要重点关注的客户名单\r\n名称,类型\r\n青梧科技,ORG\r\n,\r\n陆知衡,NR\r\n".encode("gbk"),
         '\ufeff"青梧科技";nt\n\n陆知衡 ; nr;\n'.encode(),
     ],
