@@ -94,12 +94,12 @@ class Reference:
                 f"corpus, but there are {len(self._other)} and {len(self._corpus)}. Give two different, larger sets"
             )
         folds = draw(self._corpus, [min(len(self._corpus) // FOLDS, LARGEST_FOLD)] * FOLDS, seed)[:FOLDS]
-        held_out, predicted = [doc for fold in folds for doc in fold], []
+        predicted: list[Document] = []
         for done, fold in enumerate(folds, 1):
             self._model = trial(_with_names([doc for other in folds if other is not fold for doc in other]), seed)
             predicted += self._model.pipe(doc.text for doc in fold)
             progress("Folds", done, FOLDS)
-        self._own = score(held_out, predicted).pooled
+        self._own = score((doc for fold in folds for doc in fold), predicted).pooled
 
     def compare(self) -> Comparison:
         def parts(seed: int) -> Parts:
@@ -176,7 +176,7 @@ def _error(scores: Score) -> float:
     return max((high - low) / (2 * ndtri(0.975)), 2 / (scores.predicted + 1))
 
 
-def _with_names(docs: Sequence[Document]) -> Sequence[Document]:
+def _with_names(docs: list[Document]) -> list[Document]:
     if not any(doc.entities for doc in docs):
         raise InputError("the corpus has too few entities to give each of its subsets some. Label more of it")
     return docs

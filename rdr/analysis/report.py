@@ -78,7 +78,8 @@ def _picture(chart: Chart) -> str:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
         names = ["".join(filter(str.isprintable, line.name))[:30] for line in chart.lines]
-        axes.legend(handles, names, frameon=False, loc="lower right")
+        if len(names) > 1:
+            axes.legend(handles, names, frameon=False, loc="lower right")
         image = io.BytesIO()
         figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()

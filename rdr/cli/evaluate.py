@@ -49,6 +49,8 @@ def command(
         heading = f"{result.documents:,} documents. Figures are percentages, with 95% bootstrap intervals in brackets."
         reports.print_tables([heading], tables(result))
     reports.remark_left_out(len(docs) - result.documents, "relations" if gold_entities else "entities")
+    if result.trained_on:
+        reports.remark(f"The model was trained on sentences of {result.trained_on:,} documents, which flatters it.")
     if unknown := [label for label, row in (result.entities | result.relations).items() if not row.predicted]:
         reports.remark(
             f"The model never predicted: {', '.join(unknown)}. "

@@ -38,7 +38,7 @@ def print_tables(paragraphs: Iterable[str], tables: Iterable[Table]) -> None:
     # A file or a pipe has no width to fit, and a row that wraps would defeat grep.
     console = Console(width=None if sys.stdout.isatty() else 400)
     for paragraph in paragraphs:
-        console.print(_plain(paragraph))
+        console.print(_plain(paragraph), soft_wrap=not console.is_terminal)
     for table in tables:
         columns = [
             Column(_plain(name), justify="left" if i < table.words else "right", overflow="fold")

@@ -26,6 +26,8 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     """Only what the gold documents label is scored, so any of the maps may be empty."""
 
     documents: int
+    trained_on: int | None = None
+    """How many of the documents hold a sentence that the model was trained on."""
     gold_entities: bool = False
     entities: dict[str, Score]
     relations: dict[str, Score]
@@ -82,10 +84,13 @@ def evaluate(
 
     if gold_entities:
         result = on_gold_entities(related)
-        overall, confusion = {"relations": result.overall["relations"]}, result.confusion | {"entities": {}}
+        overall = {"relations": result.overall["relations"]}
+        confusion = {"entities": {}, "relations": result.confusion["relations"]}
         result = replace(result, gold_entities=True, entities={}, overall=overall, confusion=confusion)
     else:
         result = score(gold, pipeline.pipe(doc.text for doc in gold), train=train, seed=seed)
+    scored = related if gold_entities else gold
+    result = replace(result, trained_on=sum(pipeline.model.has_seen(doc.text) for doc in scored))
     if not has_relations:
         return result
     given = result if gold_entities else on_gold_entities(related)

@@ -142,7 +142,7 @@ def _faults(right: Relation | None, offered: Relation | None, scored: Container[
 
 
 def _entity_mistake(name: str | int, text: str, kind: str, right: Entity | None, offered: Entity | None) -> Mistake:
-    gold, predicted = (entity and f"{entity.text}/{entity.label}" for entity in (right, offered))
+    gold, predicted = (f"{entity.text}/{entity.label}" if entity else None for entity in (right, offered))
     spans = [entity for entity in (right, offered) if entity]
     return Mistake(name, "entity", kind, gold, predicted, offered.score if offered else None, *_place(text, spans))
 

@@ -81,3 +81,9 @@ def test_the_command_uses_the_dictionary_and_names_labels_that_the_model_lacks(c
     done = cli("evaluate", "gold.txt", "--dictionary", "names.tsv")
     assert ["food", "100.0", "100.0", "100.0", "1"] in [line.split() for line in done.stdout.splitlines()]
     assert "never predicted: drink." in done.stderr
+
+
+def test_documents_that_the_model_was_trained_on_are_counted(gold):
+    docs = [replace(doc, relations=None, sentences=None) for doc in gold]
+    model = rdr.train(docs[:10], quick=True)
+    assert rdr.evaluate(model, docs[5:30]).trained_on == 5
