@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -21,6 +21,7 @@ from rdr.analysis.audit import Audit
 from rdr.analysis.splits import draw, labelled
 from rdr.document import Document, Entity
 from rdr.evaluation.claims import outer_entities
+from rdr.formats.splitting import split
 
 LABELS = ("nr", "nt", "ns")
 ENTITY_ERRORS = ("dropped", "relabelled", "moved", "made up")
@@ -96,10 +97,10 @@ def with_error(doc: Document, kind: str, random: Random) -> Document | None:
     return replace(doc, entities=(*kept, *added), relations=related)
 
 
-def plant(name: str, docs: list[Document], kinds: Sequence[str], seed: int) -> None:
+def plant(name: str, docs: list[Document], seed: int) -> None:
     docs, random, planted = list(docs), Random(seed), dict[object, str]()
     while len(planted) < round(PLANTED_SHARE * len(docs)):
-        at, kind = random.randrange(len(docs)), kinds[len(planted) % len(kinds)]
+        at, kind = random.randrange(len(docs)), ERRORS[len(planted) % len(ERRORS)]
         if docs[at].id not in planted and (wrong := with_error(docs[at], kind, random)):
             docs[at], planted[wrong.id] = wrong, kind
     top = rdr.audit(docs).suspects[: len(planted)]
@@ -110,13 +111,12 @@ def plant(name: str, docs: list[Document], kinds: Sequence[str], seed: int) -> N
 def measure_planted(data: Path) -> None:
     dev = rdr.read(data / "news/dev.jsonl")
     for seed in range(1, 4):
-        plant("dev, errors in entities", dev, ENTITY_ERRORS, seed)
-        plant("dev, in relations too", dev, ERRORS, seed)
-        plant(f"{SAMPLE} training sentences, errors in entities", news(data, SAMPLE, seed), ENTITY_ERRORS, seed)
+        plant("dev", dev, seed)
+        plant(f"{SAMPLE} training sentences", news(data, SAMPLE, seed), seed)
 
 
 def measure_planted_all(data: Path) -> None:
-    plant("all training sentences, errors in entities", news(data), ENTITY_ERRORS, 1)
+    plant("all training sentences", news(data), 1)
 
 
 def measure_weibo(data: Path) -> None:
@@ -132,11 +132,15 @@ def measure_weibo(data: Path) -> None:
 
 
 def measure_time(data: Path) -> None:
-    docs = news(data, SAMPLE)
+    docs, dev = news(data, SAMPLE), rdr.read(data / "news/dev.jsonl")
+    # Sentences that the default model has not seen, so that it is built on.
+    articles = (split(doc) for doc in rdr.read(data / "news/dev-articles.jsonl"))
+    unseen = [*dev, *chain.from_iterable(articles)][:SAMPLE]
+    parts = {"seen": docs, "unseen": unseen, "first": docs[: SAMPLE // 2], "second": docs[SAMPLE // 2 :]}
     with tempfile.TemporaryDirectory() as folder:
-        for name, part in (("all", docs), ("first", docs[: SAMPLE // 2]), ("second", docs[SAMPLE // 2 :])):
+        for name, part in parts.items():
             rdr.write(part, Path(folder, f"{name}.jsonl"))
-        for arguments in ("all.jsonl", "first.jsonl --against second.jsonl"):
+        for arguments in ("seen.jsonl", "unseen.jsonl", "first.jsonl --against second.jsonl"):
             start, before = time.perf_counter(), os.times()
             command = [sys.executable, "-m", "rdr", "audit", *arguments.split(), "--json", "--html", "report.html"]
             subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)

@@ -16,6 +16,8 @@ from rdr.pipeline import Pipeline
 from rdr.text import sheet as col
 from rdr.text.lexicon import LAST, MIDDLE, Lexicon
 
+MISSING_RELATION, NEEDLESS_RELATION = "missing relation", "needless relation"
+
 Pair = tuple[str, str]
 Layers = tuple[list[Entity], list[Entity]]
 
@@ -97,9 +99,9 @@ class Case:
         if offered == given:
             return
         if given == NO_RELATION:
-            kind, fix = "missing relation", f"add {subject.text} {offered} {target.text}"
+            kind, fix = MISSING_RELATION, f"add {subject.text} {offered} {target.text}"
         elif offered == NO_RELATION:
-            kind, fix = "needless relation", f"remove {subject.text} {given} {target.text}"
+            kind, fix = NEEDLESS_RELATION, f"remove {subject.text} {given} {target.text}"
         else:
             kind, fix = "relation's label", f"change {subject.text} {given} {target.text} to {offered}"
         evidence = {

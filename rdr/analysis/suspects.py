@@ -5,14 +5,14 @@ most of the labels that a model finds unlikely are rare names, rightly labelled.
 a copy of each fold, and a logistic regression learns which disputes look like those and which like the model's own.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from random import Random
 
 from msgspec import Struct
 
-from rdr.analysis.disputes import Case, Dispute, hear
+from rdr.analysis.disputes import MISSING_RELATION, NEEDLESS_RELATION, Case, Dispute, hear
 from rdr.analysis.folds import Excerpt, out_of_fold
 from rdr.analysis.slips import slip
 from rdr.analysis.trials import Progress
@@ -28,6 +28,8 @@ SLIPS = 4000
 """The most slips that are tried in a fold."""
 PAIR_SLIPS = 0.4
 """How many are tried in a relation for each one made in an entity."""
+PRIORS = {MISSING_RELATION: 0.3, NEEDLESS_RELATION: 0.3}
+"""Each kind of slip is presumed as common as the next, but for these, where models are often confidently wrong."""
 
 
 class Suspect(Struct, frozen=True):
@@ -99,8 +101,10 @@ def _suspicions(found: list[Dispute], made: list[Dispute]) -> list[float]:
     # Each kind of dispute weighs the evidence in its own way.
     rows = [{f"{d.kind}: {name}": value for name, value in (d.evidence | {"": 1}).items()} for d in chain(found, made)]
     matrix = require("sklearn.feature_extraction", "train").DictVectorizer().fit_transform(rows)
-    regression = require("sklearn.linear_model", "train").LogisticRegression(C=0.3, solver="newton-cholesky")
-    regression.fit(matrix, [False] * len(found) + [True] * len(made))
+    regression = require("sklearn.linear_model", "train").LogisticRegression(C=0.1, solver="newton-cholesky")
+    kinds = Counter(dispute.kind for dispute in made)
+    weights = [PRIORS.get(dispute.kind, 1) * len(made) / len(kinds) / kinds[dispute.kind] for dispute in made]
+    regression.fit(matrix, [False] * len(found) + [True] * len(made), [1.0] * len(found) + weights)
     return regression.predict_proba(matrix[: len(found)])[:, 1].tolist()
 
 
