@@ -19,7 +19,7 @@ from rdr.evaluation import Score, score
 
 SEEDS = 6
 CONFIDENCE = 0.995
-"""For each of the two tests, one-sided, so that about one pair of like sets in a hundred is flagged."""
+"""For each of the two tests, one-sided, so that in theory one pair of like sets in a hundred is flagged."""
 SMALLEST_SUBSET, LARGEST_SUBSET, LARGEST_TEST, LARGEST_FOLD = 20, 400, 1000, 600
 
 ORDERS = {

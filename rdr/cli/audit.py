@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from rdr.cli import options
+from rdr.cli.profile import Page
 
 
 def command(
@@ -18,9 +19,7 @@ def command(
         Path | None,
         typer.Option("--corrected", metavar="FIXED", help="A corrected copy of OTHER: test whether that helped."),
     ] = None,
-    page: Annotated[
-        Path | None, typer.Option("--html", "-o", metavar="FILE", help="Write a report with plots, as one HTML file.")
-    ] = None,
+    page: Page = None,
     as_json: options.Json = False,
     label_map: options.LabelMap = None,
     encoding: options.Encoding = None,

@@ -7,6 +7,10 @@ import typer
 
 from rdr.cli import options
 
+Page = Annotated[
+    Path | None, typer.Option("--html", "-o", metavar="FILE", help="Write a report with plots, as one HTML file.")
+]
+
 
 def command(
     corpora: options.Corpora,
@@ -14,9 +18,7 @@ def command(
         list[Path] | None,
         typer.Option("--test", metavar="CORPUS", help="The test set, in place of a random fifth of the articles."),
     ] = None,
-    page: Annotated[
-        Path | None, typer.Option("--html", "-o", metavar="FILE", help="Write a report with plots, as one HTML file.")
-    ] = None,
+    page: Page = None,
     as_json: options.Json = False,
     label_map: options.LabelMap = None,
     encoding: options.Encoding = None,
