@@ -73,6 +73,8 @@ def digest(model: Model) -> str:
 
 def check_destination(folder: Path) -> None:
     """Saving replaces the whole folder, so it must hold nothing but an earlier model."""
+    if folder.resolve() == Path.cwd():
+        raise ModelError("a model needs a folder of its own, not the current one. Name one, such as my-model")
     if folder.exists() and not folder.is_dir():
         raise ModelError(f"{folder} is a file. Name a folder for the model")
     names = {path.name for path in folder.iterdir()} - {".DS_Store"} if folder.exists() else set()

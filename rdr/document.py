@@ -40,7 +40,7 @@ class Relation(Struct, frozen=True, gc=False):
     subject: Entity
     object: Entity
     label: str
-    title: str | None | UnsetType = UNSET
+    title: str | UnsetType | None = UNSET
     """The words that name the post. Here `None` says that there are none, so "not judged" is the falsy `UNSET`."""
     former: bool | None = None
     hedged: bool | None = None

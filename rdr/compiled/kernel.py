@@ -34,7 +34,8 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call, into their loops."""
-    return numba.njit(**_SETTINGS | {"forceinline": True, "no_cpython_wrapper": True})(function)
+    settings: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+    return numba.njit(**_SETTINGS, **settings)(function)
 
 
 class _Notice(event.Listener):

@@ -7,12 +7,14 @@ import numpy as np
 
 from rdr.compiled.kernel import Array, kernel
 from rdr.document import Document
+from rdr.errors import InputError
 from rdr.learners.lattice import Spans
 from rdr.text.batch import Batch
 from rdr.text.lexicon import Lexicon
 from rdr.text.sheet import Sheet
 
 FIRST, END, LABEL, PARENT = range(4)
+_BLANKS = " \n"
 
 
 class Mentions(NamedTuple):
@@ -47,19 +49,22 @@ class Labelled(NamedTuple):
         batch = Batch.of([document.text for document in documents])
         found = {entity.label for document in documents for entity in document.entities or ()}
         labels += tuple(sorted(found.difference(labels)))
-        given = np.array(
-            [
-                (shift + entity.start, shift + entity.end, labels.index(entity.label), number, index)
-                for number, (document, shift) in enumerate(zip(documents, batch.starts.tolist(), strict=False))
-                for index, entity in enumerate(document.entities or ())
-            ],
-            np.int32,
-        ).reshape(-1, 5)
-        sheet = batch.sheet(lexicon, given)
-        rows = np.c_[sheet.tokens(given), given[:, 2]]
-        solid = rows[:, FIRST] < rows[:, END]  # an entity of blanks alone covers no token
-        mentions, order = Mentions.of(Spans(rows[solid], np.ones(solid.sum(), np.float32)), labels)
-        return cls(batch, sheet, mentions, [(number, index) for number, index in given[solid][order, 3:].tolist()])
+        given = []
+        for number, (document, shift) in enumerate(zip(documents, batch.starts.tolist(), strict=False)):
+            for index, entity in enumerate(document.entities or ()):
+                if not 0 <= entity.start < entity.end <= len(document.text):
+                    problem = f"the entity at {entity.start}–{entity.end} lies outside its text. Mend its offsets"
+                    raise InputError(problem, f"document {document.id or number + 1}")
+                name = batch.folded[shift + entity.start : shift + entity.end]
+                start, end = (entity.end - len(name.lstrip(_BLANKS)), entity.start + len(name.rstrip(_BLANKS)))
+                if start < end:
+                    given.append((shift + start, shift + end, labels.index(entity.label), number, index))
+        rows = np.array(given, np.int32).reshape(-1, 5)
+        sheet = batch.sheet(lexicon, rows)
+        mentions, order = Mentions.of(
+            Spans(np.c_[sheet.tokens(rows), rows[:, 2]], np.ones(len(rows), np.float32)), labels
+        )
+        return cls(batch, sheet, mentions, [given[at][3:] for at in order.tolist()])
 
 
 @kernel

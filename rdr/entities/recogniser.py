@@ -35,7 +35,7 @@ class Nesting:
 def _put_back(
     rows: Array, scores: Array, outer: Array, outer_scores: Array, bounds: Array, numbers: Array, part: Array
 ) -> Array:
-    """Move spans from the names' sheet to the text's, and say which are less than the whole name."""
+    """Move spans from the names' sheet to the text's, and say which to keep: likely, and not the whole name."""
     owner = 0
     for span in range(len(rows)):
         while rows[span, FIRST] >= bounds[owner, END]:
@@ -44,6 +44,7 @@ def _put_back(
         for edge in (FIRST, END):
             rows[span, edge] += outer[owner, FIRST] - bounds[owner, FIRST]
         rows[span, LABEL], scores[span] = numbers[rows[span, LABEL]], scores[span] * outer_scores[owner]
+        part[span] &= scores[span] >= LEAST_SCORE
     return part
 
 

@@ -8,15 +8,17 @@ from operator import attrgetter
 import numpy as np
 from msgspec.structs import replace
 
+from rdr.compiled.kernel import Array
 from rdr.document import Entity
 from rdr.learners.lattice import Spans
 from rdr.text.batch import Batch
-from rdr.text.sheet import Sheet
+from rdr.text.lexicon import FIRST
+from rdr.text.sheet import PART, Sheet
 
 _CUE = r"(?:以下|下文?|后文|英文|中文|证券|股票)?(?:[简又亦]?称|缩写)[为作]?:? ?"
 # The brackets may say something else first, such as a stock code or the Latin name.
 _DECLARED = re.compile(
-    rf"""\((?:[^()\n]{{0,80}}?[,;] ?)?{_CUE}[“"‘']?([^()“”"‘’',;、或\n]{{2,40}}?)[”"’']? ?[),;、或]"""
+    rf"""\((?:[^()\n]{{0,80}}?[,;] ?)?{_CUE}[“"‘']?(?! )([^()“”"‘’',;、或\n]{{2,40}}?)(?<! ) ?[”"’']? ?[),;、或]"""
 )
 _BRACKETS = re.compile(r"\([^()\n]{2,140}\)")
 _LEAD = re.compile(rf"""(?:^\( ?|[,;] ?|{_CUE}|[”"] ?[或、] ?)[“"‘']?$""")
@@ -37,34 +39,42 @@ def with_short_forms(spans: Spans, batch: Batch, sheet: Sheet) -> Spans:
     likely = spans.where(spans.scores > _LIKELY)
     starts, ends = (offsets.tolist() for offsets in sheet.offsets(likely.rows))
     ending_at = dict(zip(ends, range(len(ends)), strict=True))
-    owners: dict[tuple[int, int], int] = {}
-    declared = set()
+    owners: dict[tuple[int, int], int] = {}  # the name that each (start, end) stands for
+    bracketed, declared = set(), set()
     for match in brackets:
         if (owner := ending_at.get(_name_end(batch.folded, match.start()))) is None:
             continue
         name, short = batch.folded[starts[owner] : ends[owner]], _DECLARED.match(batch.folded, match.start())
         if short and not _GENERIC.fullmatch(short[1]) and _can_stand_for(short[1], name):
+            bracketed.add(short.span(1))
             text = batch.text_of(np.array(match.start())).item()
             if (text, short[1]) not in declared:
                 declared.add((text, short[1]))
                 uses = re.compile(re.escape(short[1])).finditer(batch.folded, match.start(), batch.starts[text + 1])
                 owners |= {use.span(): owner for use in uses}
         elif (latin := _LATIN_NAME.fullmatch(match[0])) and _HAN.search(name):
-            owners[match.start() + latin.start(1), match.start() + latin.end(1)] = owner
+            bracketed.add(place := (match.start() + latin.start(1), match.start() + latin.end(1)))
+            owners[place] = owner
     if not owners:
         return spans
     offsets, sources = np.array(list(owners)), list(owners.values())
     found = Spans(np.c_[sheet.tokens(offsets), likely.rows[sources, 2]], likely.scores[sources])
-    found = found.where((np.stack(sheet.offsets(found.rows), 1) == offsets).all(1))  # not a piece of a longer word
-    # It settles the label of those very tokens, but yields to a likely longer name that holds them.
-    reach = np.zeros(sheet.columns.shape[1], np.int32)
-    reach[likely.rows[:, 0]] = likely.rows[:, 1]
-    reach, (first, end, _) = np.maximum.accumulate(reach), found.rows.T
-    found = found.where((reach[first] <= end) & (reach[first - 1] < end))
-    taken = np.zeros(len(reach) + 1, np.int32)
+    whole = (np.stack(sheet.offsets(found.rows), 1) == offsets).all(1)  # not a piece of a Latin word
+    found = found.where(whole & (_stand_alone(found, likely, sheet) | [place in bracketed for place in owners]))
+    taken = np.zeros(sheet.columns.shape[1] + 1, np.int32)
     np.add.at(taken, found.rows[:, :2], [1, -1])
     taken = np.r_[0, np.cumsum(np.cumsum(taken) > 0)]
     return spans.where(taken[spans.rows[:, 1]] == taken[spans.rows[:, 0]]).joined(found)
+
+
+def _stand_alone(uses: Spans, likely: Spans, sheet: Sheet) -> Array:
+    """Which uses cut neither a likely name (京东 in 北京东部) nor a word (中银 in 其中银行)."""
+    reach = np.zeros(sheet.columns.shape[1], np.int32)
+    reach[likely.rows[:, 0]] = likely.rows[:, 1]
+    reach, (first, end, _) = np.maximum.accumulate(reach), uses.rows.T
+    opens = sheet.columns[PART] % 4 <= FIRST
+    opens[likely.rows[:, :2]] = True
+    return (reach[first - 1] <= first) & (reach[end - 1] <= end) & opens[first] & opens[end]
 
 
 def linked(entities: tuple[Entity, ...], folded: str, shift: int, first_index: int) -> tuple[Entity, ...]:
@@ -75,8 +85,12 @@ def linked(entities: tuple[Entity, ...], folded: str, shift: int, first_index: i
     if "(" not in folded:
         return entities
     full_names: dict[tuple[str, str], int | None] = {}
+    spelled_out = set()
     for short, full in _pairs(entities, folded, shift):
-        name = short.label, folded[short.start - shift : short.end - shift]
+        name, full_name = ((e.label, folded[e.start - shift : e.end - shift]) for e in (short, entities[full]))
+        if name in spelled_out or full_name in full_names:
+            continue  # a later `IMF（国际货币基金组织）` must not turn the link round
+        spelled_out.add(full_name)
         known = full_names.setdefault(name, full)
         if known is not None and entities[known].text != entities[full].text:
             full_names[name] = None  # given to two names: no guess
@@ -85,8 +99,8 @@ def linked(entities: tuple[Entity, ...], folded: str, shift: int, first_index: i
     lengths, changed = {len(name) for _, name in full_names}, list(entities)
     for index, entity in enumerate(entities):
         if len(entity.text) in lengths:
-            full = full_names.get((entity.label, folded[entity.start - shift : entity.end - shift]))
-            changed[index] = entity if full is None else replace(entity, same_as=first_index + full)
+            target = full_names.get((entity.label, folded[entity.start - shift : entity.end - shift]))
+            changed[index] = entity if target is None else replace(entity, same_as=first_index + target)
     return tuple(changed)
 
 

@@ -1,6 +1,7 @@
 """A user's dictionary: lines of `name<TAB>label`."""
 
 import csv
+from collections.abc import Mapping
 from pathlib import Path
 
 from rdr.errors import CorpusError, InputError
@@ -53,3 +54,12 @@ def read_dictionary(path: Path | str) -> dict[str, str]:
             "this dictionary lists no names. Write a name, a tab and a label on each line", files.place(path)
         )
     return entries
+
+
+def checked(entries: Mapping[str, str]) -> dict[str, str]:
+    """A dictionary that a program gave, with its labels read as a file's are."""
+    for name, label in entries.items():
+        if not (isinstance(name, str) and isinstance(label, str) and label):
+            raise InputError(f"{name!r}: {label!r} is not a name and a label. Take it out", "the dictionary")
+    labels = {label: standard(label) for label in set(entries.values())}
+    return {name: labels[label] for name, label in entries.items()}

@@ -36,7 +36,10 @@ class Crf:
     def of(cls, labels: tuple[str, ...], features: Features, weights: Array, transitions: Array) -> "Crf":
         """Compile weights given as [row, tag] against O, and leave out the keys that have none."""
         compiled = np.zeros((len(weights), lattice.padded(4 * len(labels))), np.int16)
-        compiled[:, : 4 * len(labels)] = np.round(weights / UNIT).clip(-32767, 32767)
+        for at in range(0, len(weights), _BLOCK):  # with many labels, a whole copy would take gigabytes
+            compiled[at : at + _BLOCK, : 4 * len(labels)] = (
+                (weights[at : at + _BLOCK] / UNIT).round().clip(-32767, 32767)
+            )
         starts = features.first_rows
         used = np.diff(np.r_[0, np.cumsum(compiled.any(1))][starts]) > 0
         rows = np.r_[np.ones(BLANK_ROWS, np.bool_), np.repeat(used, np.diff(starts))]
@@ -48,14 +51,12 @@ class Crf:
         tags = 4 * len(labels)
         return cls.of(labels, Features.none(templates), np.zeros((BLANK_ROWS, tags)), np.zeros((tags + 1, tags + 1)))
 
-    def with_labels(self, labels: tuple[str, ...]) -> "Crf":
-        """The same for other labels: those it knows keep their weights, and new ones start out unlikely."""
-        known = [4 * self.labels.index(label) if label in self.labels else -4 for label in labels]
-        tags = np.r_[np.add.outer(known, range(4)).ravel(), 4 * len(self.labels)]
-        transitions = np.where(
-            (tags[:, None] < 0) | (tags < 0), _UNLIKELY * (tags < 0), self.transitions[tags][:, tags]
-        )
-        return Crf.of(labels, self.features, self.weights[:, tags[:-1]] * (tags[:-1] >= 0) * UNIT, transitions)
+    def widened(self, labels: tuple[str, ...]) -> "Crf":
+        """With further labels after its own, which start out unlikely."""
+        old, more = 4 * len(self.labels), 4 * (len(labels) - len(self.labels))
+        transitions = np.insert(np.insert(self.transitions, [old] * more, 0, axis=0), [old] * more, _UNLIKELY, axis=1)
+        weights = np.pad(self.weights, ((0, 0), (0, lattice.padded(old + more) - self.weights.shape[1])))
+        return Crf(labels, self.features, weights, transitions)
 
     @cached_property
     def steps(self) -> Array:

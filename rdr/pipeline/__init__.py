@@ -38,12 +38,13 @@ def load(
     """
     stages, checksums = bundle.load(bundle.default_folder() if model is None else Path(model))
     names = patterns = None
-    if isinstance(dictionary, Path | str):
-        from rdr.formats.dictionary import read_dictionary
+    if dictionary is not None:
+        from rdr.formats.dictionary import checked, read_dictionary
 
-        names = Dictionary(read_dictionary(dictionary), dictionary)
-    elif dictionary is not None:
-        names = Dictionary(dictionary)
+        if isinstance(dictionary, Path | str):
+            names = Dictionary(read_dictionary(dictionary), dictionary)
+        else:
+            names = Dictionary(checked(dictionary))
     if grammar is not None:
         from rdr.chunks.grammar import Grammar
 

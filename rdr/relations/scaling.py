@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from rdr.compiled.kernel import Array, kernel
 from rdr.learners.linear import Vectors
 from rdr.relations.templates import NUMBER, PairTemplate

@@ -64,7 +64,8 @@ def _cut(codes: Array, joined: Array, spans: Array) -> int:
             # A dot also marks decimals, initials and the parts of names: it ends only Chinese, before a blank.
             dot = code == _DOT and end > start + 2 and is_han(codes[end - 2]) and codes[end] <= BLANK
             # A mark that runs on into a Latin word is part of an address, as in `page?id=3`.
-            stop = code == _FULL_STOP or (code in _STOPS and not (is_latin(codes[end]) and is_latin(codes[end - 2])))
+            address = end > start + 1 and is_latin(codes[end - 2]) and is_latin(codes[end])
+            stop = code == _FULL_STOP or (code in _STOPS and not address)
             if (stop or dot) and end - title >= _LONGEST_TITLE:
                 while end < size and (
                     codes[end] in _STOPS or codes[end] in _CLOSERS or (quoted and codes[end] == _QUOTE)

@@ -51,7 +51,7 @@ class Sheet(NamedTuple):
     """int32, [sentence, (first token, end)]."""
 
     def tokens(self, offsets: Array) -> Array:
-        """The (first token, end) that cover each (start, end) of the text."""
+        """The (first token, end) that cover each (start, end) of the text, which has no blank at either end."""
         first = self.columns[END].searchsorted(offsets[:, 0], "right")
         return np.stack([first, self.columns[END].searchsorted(offsets[:, 1] - 1, "right") + 1], 1).astype(np.int32)
 

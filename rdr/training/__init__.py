@@ -39,6 +39,8 @@ def train(
         raise InputError("a model cannot be both built on a base and trained from scratch. Choose one")
     if features not in PRESETS:
         raise InputError(f"there is no feature preset '{features}'. Choose from: {', '.join(PRESETS)}")
+    if features != "default" and not from_scratch:
+        raise InputError(f"a base model keeps its own features. Train from scratch to use the '{features}' ones")
     gold = [document for document in documents if document.reviewed is not False]
     has_entities = any(document.entities for document in gold)
     if not has_entities and (from_scratch or not any(s.hedged for d in gold for s in d.sentences or ())):

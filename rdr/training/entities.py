@@ -1,6 +1,8 @@
 """Fitting the entity stage."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,23 +13,23 @@ from rdr.entities.mentions import END, FIRST, LABEL, PARENT, Labelled, Mentions
 from rdr.entities.recogniser import Nesting, Recogniser
 from rdr.learners.crf import Crf
 from rdr.learners.lattice import Spans, best_apart
+from rdr.learners.templates import Template
 from rdr.text.lexicon import Lexicon
 from rdr.text.sheet import Sheet
 from rdr.training.settings import Report, Settings
 
-_EVIDENCE = 10
+_EVIDENCE = 10  # entities, before a label counts as renamed
 
 
 def fit_entities(
     documents: Sequence[Document], lexicon: Lexicon, base: Recogniser | None, settings: Settings, report: Report
 ) -> Recogniser:
-    _, sheet, mentions, _ = Labelled.of(documents, lexicon, base.crf.labels if base else ())
-    size = sheet.columns.shape[1]
-    outer = _apart(mentions.rows[mentions.rows[:, PARENT] < 0], size, report)
-    outer, kept = _filled_in(outer, sheet, base.crf, report) if base else (outer, [])
-    outer, labels = _renumbered(outer, mentions.labels, kept)
-    report(f"Learning entities ({', '.join(labels)}) from {len(sheet.bounds):,} sentences")
-    crf = settings.crf(sheet, outer, labels, base.crf if base else templates.OUTER)
+    _, sheet, mentions, _ = Labelled.of(documents, lexicon)
+    outer = _apart(mentions.rows[mentions.rows[:, PARENT] < 0], sheet, report)
+    if base:
+        base = _renamed(base, sheet, outer, mentions.labels, report)
+    report(f"Learning entities from {len(sheet.bounds):,} sentences")
+    crf = _fit(sheet, outer, mentions.labels, base.crf if base else templates.OUTER, settings, report)
     return Recogniser(crf, _fit_nesting(sheet, mentions, base.nesting if base else None, settings, report))
 
 
@@ -35,59 +37,74 @@ def _fit_nesting(
     sheet: Sheet, mentions: Mentions, base: Nesting | None, settings: Settings, report: Report
 ) -> Nesting | None:
     rows = mentions.rows
-    inner = _apart(rows[rows[:, PARENT] >= 0], sheet.columns.shape[1], report)
-    if not len(inner):
+    is_part = (rows[:, :LABEL] != rows[rows[:, PARENT], :LABEL]).any(1) & (rows[:, PARENT] >= 0)
+    if not is_part.any():
         if base:
-            report(
-                f"The corpus marks no names inside others: {', '.join(base.crf.labels)} there come from the base model"
-            )
+            report("The corpus marks no names inside others: those come from the base model")
         return base
-    holding = np.unique(rows[rows[:, PARENT].clip(0), LABEL][rows[:, PARENT] >= 0])
+    holding = np.unique(rows[rows[is_part, PARENT], LABEL])
     containers = tuple(dict.fromkeys([*(base.containers if base else ()), *(mentions.labels[k] for k in holding)]))
-    outer = rows[(rows[:, PARENT] < 0) & np.isin(rows[:, LABEL], holding)]
+    inner, outer = _apart(rows[is_part], sheet, report), rows[(rows[:, PARENT] < 0) & np.isin(rows[:, LABEL], holding)]
     names = sheet.excerpt(outer)
     owner = outer[:, FIRST].searchsorted(inner[:, FIRST], "right") - 1
     inner[:, :LABEL] += names.bounds[owner, :1] - outer[owner, :1]
-    inner, labels = _renumbered(inner, mentions.labels, base.crf.labels if base else ())
-    report(f"Learning {', '.join(labels)} inside {', '.join(containers)} from {len(outer):,} names")
-    return Nesting(containers, settings.crf(names, inner, labels, base.crf if base else templates.NESTED))
+    report(f"Learning the names inside {len(outer):,} of {', '.join(containers)}")
+    start = base.crf if base else templates.NESTED
+    return Nesting(containers, _fit(names, inner, mentions.labels, start, settings, report, " inside names"))
 
 
-def _apart(rows: Array, size: int, report: Report) -> Array:
+def _fit(
+    sheet: Sheet,
+    gold: Array,
+    names: tuple[str, ...],
+    start: Crf | tuple[Template, ...],
+    settings: Settings,
+    report: Report,
+    where: str = "",
+) -> Crf:
+    """Learn spans whose labels index `names`. A base's other labels are filled in, so as not to be unlearned."""
+    marked, known = (
+        [names[label] for label in np.unique(gold[:, LABEL])],
+        start.labels if isinstance(start, Crf) else (),
+    )
+    labels = tuple(dict.fromkeys([*known, *marked]))
+    numbers = np.array([labels.index(name) if name in labels else -1 for name in names], np.int32)
+    spans = np.c_[gold[:, :LABEL], numbers[gold[:, LABEL]]]
+    if isinstance(start, Crf) and (unmarked := [label for label in known if label not in marked]):
+        report(f"The corpus marks no {', '.join(unmarked)}{where}: those come from the base model")
+        guessed = start.spans(sheet).rows
+        spans = np.concatenate([spans, guessed[~np.isin(guessed[:, LABEL], spans[:, LABEL])]])
+        spans = spans[best_apart(Spans(spans, np.ones(len(spans), np.float32)), sheet.columns.shape[1], 0)]
+    return settings.crf(sheet, spans, labels, start)
+
+
+def _apart(rows: Array, sheet: Sheet, report: Report) -> Array:
     """The (first token, end, label) of mentions that do not overlap, which is all that one CRF can tag."""
-    keep = best_apart(Spans(rows[:, :PARENT].copy(), (rows[:, END] - rows[:, FIRST]).astype(np.float32)), size, 0)
+    lengths = (rows[:, END] - rows[:, FIRST]).astype(np.float32)
+    keep = best_apart(Spans(rows[:, :PARENT].copy(), lengths), sheet.columns.shape[1], 0)
     if not keep.all():
         report(f"{(~keep).sum():,} entities cross another, or nest more than one deep: the longer one is learned")
     return rows[keep, :PARENT]
 
 
-def _filled_in(gold: Array, sheet: Sheet, base: Crf, report: Report) -> tuple[Array, list[str]]:
-    """Add the base model's entities of the labels that the corpus never marks, so as not to teach their absence.
+def _renamed(base: Recogniser, sheet: Sheet, gold: Array, names: tuple[str, ...], report: Report) -> Recogniser:
+    """Where the corpus marks most entities of a base label under a new name, that name takes over its weights."""
+    marked = {(first, end): names[label] for first, end, label in gold.tolist()}
+    if not (new := set(marked.values()) - set(base.labels)):
+        return base
+    guessed, renames = base.crf.spans(sheet).rows, dict[str, str]()
+    for number, old in enumerate(base.crf.labels):
+        own = guessed[guessed[:, LABEL] == number, :LABEL].tolist()
+        votes = Counter(label for first, end in own if (label := marked.get((first, end))) in new)
+        for label, count in votes.most_common(1):
+            if label and old not in names and count >= max(_EVIDENCE, len(own) / 2):
+                report(f"The corpus says {label} for the base model's {old}, and so will the new model")
+                renames[old] = label
+                new.remove(label)
 
-    Also returns the base labels that stay: one goes if the corpus marks most of its entities under another name.
-    """
-    guessed = base.spans(sheet).rows
-    guessed = guessed[~np.isin(guessed[:, LABEL], gold[:, LABEL])]
-    new = {(first, end) for first, end, label in gold.tolist() if label >= len(base.labels)}
-    renamed = np.array([(first, end) in new for first, end, _ in guessed.tolist()], np.bool_)
-    kept = []
-    for number, label in enumerate(base.labels):
-        own = guessed[:, LABEL] == number
-        if own.sum() >= _EVIDENCE and renamed[own].mean() > 0.5:
-            report(
-                f"The corpus gives another label to what the base model calls {label}, so the new model has no {label}"
-            )
-            guessed, renamed = guessed[~own], renamed[~own]
-            continue
-        kept.append(label)
-        if number not in gold[:, LABEL]:
-            report(f"The corpus marks no {label}: those come from the base model")
-    both = np.concatenate([gold, guessed])
-    return both[best_apart(Spans(both, np.ones(len(both), np.float32)), sheet.columns.shape[1], 0)], kept
+    def rename(labels: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(renames.get(label, label) for label in labels)
 
-
-def _renumbered(rows: Array, names: tuple[str, ...], kept: Sequence[str]) -> tuple[Array, tuple[str, ...]]:
-    """The rows with their labels numbered among those that are used or `kept`, and those labels."""
-    labels = tuple(dict.fromkeys([*kept, *(names[label] for label in np.unique(rows[:, LABEL]))]))
-    numbers = np.array([labels.index(name) if name in labels else -1 for name in names], np.int32)
-    return np.c_[rows[:, :LABEL], numbers[rows[:, LABEL]]], labels
+    inner = base.nesting
+    nesting = inner and Nesting(rename(inner.containers), replace(inner.crf, labels=rename(inner.crf.labels)))
+    return Recogniser(replace(base.crf, labels=rename(base.crf.labels)), nesting)

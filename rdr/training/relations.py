@@ -90,7 +90,8 @@ def fit_relations(
     examples = Examples.of(documents, lexicon, kinds, known)
     if lost := sum(len(document.relations or ()) for document in documents) - len(examples.relations):
         report(
-            f"{lost:,} relations are not among the candidates (too far apart, or across sentences), and teach nothing"
+            f"{lost:,} relations teach nothing: their pair has another relation too, or is no candidate "
+            "(too far apart, across sentences, or in a name's brackets)"
         )
     classifiers = {classifier.kind: classifier for classifier in base.classifiers} if base else {}
     for kind in sorted(classifiers.keys() - kinds):

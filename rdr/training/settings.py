@@ -34,7 +34,7 @@ class Settings:
         least = 1 if sheet.columns.shape[1] < _SMALL else 2
         if isinstance(start, Crf):
             descent = Descent(least=least, caution=self.caution, new_labels=len(set(labels) - set(start.labels)))
-            return refine(start.with_labels(labels), sheet, spans, descent, self.seed)
+            return refine(start.widened(labels), sheet, spans, descent, self.seed)
         # A lexicon made from the corpus alone has no clusters.
         start = tuple(
             template for template in start if all(sheet.columns[column].any() for column, _ in template.parts)

@@ -75,9 +75,15 @@ def _folds(documents: Sequence[Document], seed: int) -> Iterator[Fold]:
 def _best(
     stage: str, grid: dict[str, Settings], folds: list[Fold], f1: Callable[..., float], report: Report
 ) -> Settings:
+    def on(trial: Settings, fold: Fold) -> float:
+        try:
+            return f1(trial, *fold)
+        except InputError:  # a part of a small corpus may have nothing to tell apart, whatever the settings
+            return 0
+
     results = {}
     for name, trial in grid.items():
-        results[name] = float(np.mean([f1(trial, *fold) for fold in folds]))
+        results[name] = float(np.mean([on(trial, fold) for fold in folds]))
         report(f"Tuning {stage}: {name} gives F1 {100 * results[name]:.1f}")
     best = max(results, key=results.__getitem__)
     report(f"Chose {best} for {stage}")

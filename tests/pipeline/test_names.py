@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import rdr
 from rdr.entities.dictionary import Dictionary
 from rdr.entities.echoes import with_echoes
-from rdr.formats.dictionary import read_dictionary
+from rdr.formats.dictionary import checked, read_dictionary
 from rdr.learners.lattice import Spans
 from rdr.text.batch import Batch
 
@@ -107,3 +107,26 @@ def test_only_a_confident_longer_name_in_the_same_document_helps(pipeline):
     rows = np.c_[sheet.tokens(offsets), np.array([0, 0, 1, 0, 0, 0], np.int32)]
     before = np.array([0.95, 0.1, 0.1, 0.95, 0.1, 0.1], np.float32)
     assert (with_echoes(Spans(rows, before), batch, sheet).scores > before).tolist() == [False, True] + [False] * 4
+
+
+def test_a_short_form_holds_for_the_document_but_cuts_no_word(pipeline):
+    doc = pipeline("京东方舟股份有限公司（下称“京东”）发布财报。北京东部下雨。京东副总裁陆知衡到场。")
+    assert [(e.start, e.label) for e in doc.entities if e.text == "京东"] == [(14, "nt"), (30, "nt")]
+    assert "北京" in [entity.text for entity in doc.entities]
+
+
+def test_links_never_run_in_a_circle(pipeline):
+    doc = pipeline("国际航运协会（ISA）发布报告。ISA（国际航运协会）主席出席。")
+    assert set(links(doc)) == {("ISA", "国际航运协会")}
+
+
+def test_a_mapping_is_read_like_a_file():
+    assert checked({"青梧科技": "ORG"}) == {"青梧科技": "nt"}
+    with pytest.raises(rdr.RdrError, match="not a name and a label"):
+        checked({"青梧科技": float("nan")})
+
+
+@pytest.mark.parametrize("entries", [{"雲岫": "nt", "云岫": "ns"}, {" ": "nt"}, {"长" * 201: "nt"}])
+def test_names_that_cannot_be_matched_are_refused(entries):
+    with pytest.raises(rdr.RdrError, match="Take it out"):
+        Dictionary(entries)

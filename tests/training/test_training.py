@@ -58,7 +58,7 @@ def test_stages_without_labels_come_from_the_base(corpus, pipeline):
     assert [(e.text, e.label) for e in trained(SENTENCE).entities] == [
         (e.text, e.label) for e in pipeline(SENTENCE).entities
     ]
-    assert {"The corpus marks no nt: those come from the base model"} < set(said)
+    assert "The corpus marks no ns, nt, nz: those come from the base model" in said
     assert any("no relations" in line for line in said)
 
 
@@ -155,3 +155,28 @@ def test_the_command_replaces_only_models(cli, samples, tmp_path):
     (tmp_path / "model" / "notes.txt").write_text("mine")
     assert "notes.txt" in cli("train", samples / "test.txt", "-o", "model", status=1).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_new_inner_label_does_not_cost_the_places_inside_names(tmp_path, pipeline):
+    lines = [
+        "[[陆知衡/nr]工作室/nt]成立。",
+        "[宁波大学/nt]开学。",
+        "[杭州银行/nt]上市。",
+        "[苏州市公安局/nt]通报。",
+    ] * 10
+    trained = rdr.train(written(tmp_path, lines), base=pipeline)
+    assert [entity.text for entity in trained("无锡市教育局发布通知。").entities] == ["无锡市教育局", "无锡市"]
+
+
+def test_blanks_at_the_edges_of_gold_entities_are_not_learned(pipeline):
+    doc = rdr.Document(
+        "青梧科技 董事长\u200b陆知衡 ",
+        entities=(rdr.Entity(0, 5, "nt", "青梧科技 "), rdr.Entity(8, 13, "nr", "\u200b陆知衡 ")),
+    )
+    assert [(r.label, r.title) for r in pipeline(doc, gold_entities=True).relations] == [("chief", "董事长")]
+    assert [e.text for e in rdr.train([doc] * 5, from_scratch=True)(doc.text).entities] == ["青梧科技", "陆知衡"]
+
+
+def test_offsets_past_the_text_are_refused(pipeline):
+    with pytest.raises(rdr.RdrError, match="outside its text"):
+        rdr.train([rdr.Document("陆知衡", entities=(rdr.Entity(0, 9, "nr", "陆知衡"),))], base=pipeline)

@@ -88,8 +88,8 @@ def read_all(
                     if not file.exists():
                         raise InputError("there is no such file or folder", files.place(file))
                     found.append((format or detect(file, encoding), file))
-                except InputError as fault:
-                    faults.append(fault)
+                except InputError as error:
+                    faults.append(error)
         for kind, group in groupby(found, key=lambda item: item[0]):
             for item in _read_files([file for _, file in group], kind, encoding, raw_text):
                 if isinstance(item, Document):

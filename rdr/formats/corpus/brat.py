@@ -59,7 +59,8 @@ def _annotate(doc: Document, lines: Sequence[str], path: Path) -> Reading:
     text = _as_labelled(doc.text, lines)
     found: dict[str, Entity] = {}
     arrows: dict[str, links.Link] = {}
-    broken, faults = set(), {}
+    broken: set[str] = set()
+    faults = {}
     for number, line in sorted(enumerate(lines, 1), key=lambda item: "TR".find(item[1][:1]) % 3):
         try:
             if (key := "".join(line.split()[:1])) in found or key in arrows:

@@ -151,7 +151,7 @@ def _join(tokens: Sequence[str], spaced: bool) -> tuple[str, Sequence[int]]:
 
 def render(docs: Iterable[Document], scheme: str = "BIIB") -> Iterator[str]:
     """`scheme` gives the letters for the first, a middle and the last character of an entity, and for a lone one."""
-    first, middle, last, lone = scheme
+    first, middle, last, lone = tuple(scheme)
     for doc in docs:
         for start, end, entities in text_lines(doc):
             tags = ["O"] * (end - start)

@@ -32,7 +32,7 @@ def outermost(entities: Iterable[Entity]) -> list[Entity]:
 
 def marked(docs: Iterable[Document]) -> set[str]:
     """The aspects that are marked at least once. Most formats have no other way to show that one was judged."""
-    found = set()
+    found: set[str] = set()
     for doc in docs:
         seen = {"entities": bool(doc.entities), "relations": bool(doc.relations)}
         seen["sentences"] = any(sentence.hedged for sentence in doc.sentences or ())

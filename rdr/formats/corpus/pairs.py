@@ -54,7 +54,8 @@ def _rows(pairs: Iterable[Pair], names: Mapping[str, str]) -> Iterator[Row]:
             last, mentions, tagged = doc, Mentions(held), brackets.render(doc.text, held)
         if not (ends := mentions.name_pair(subject, object_)):
             continue
-        row = {"id": id_, "sentence": doc.text, "subject": ends[0], "object": ends[1], "tagged": tagged}
+        row: dict[str, object] = {"id": id_, "sentence": doc.text, "subject": ends[0], "object": ends[1]}
+        row["tagged"] = tagged
         if relation:
             row |= {"label": relation.label, "title": relation.title or None}
             row |= {flag: {True: "yes", False: "no"}.get(getattr(relation, flag)) for flag in FLAGS}
