@@ -36,21 +36,31 @@ def fit_entities(
 def _fit_nesting(
     sheet: Sheet, mentions: Mentions, base: Nesting | None, settings: Settings, report: Report
 ) -> Nesting | None:
-    rows = mentions.rows
-    is_part = (rows[:, :LABEL] != rows[rows[:, PARENT], :LABEL]).any(1) & (rows[:, PARENT] >= 0)
-    if not is_part.any():
+    holding = np.unique(mentions.rows[mentions.rows[_is_part(mentions), PARENT], LABEL])
+    if not len(holding):
         if base:
             report("The corpus marks no names inside others: those come from the base model")
         return base
-    holding = np.unique(rows[rows[is_part, PARENT], LABEL])
-    containers = tuple(dict.fromkeys([*(base.containers if base else ()), *(mentions.labels[k] for k in holding)]))
-    inner, outer = _apart(rows[is_part], sheet, report), rows[(rows[:, PARENT] < 0) & np.isin(rows[:, LABEL], holding)]
-    names = sheet.excerpt(outer)
-    owner = outer[:, FIRST].searchsorted(inner[:, FIRST], "right") - 1
-    inner[:, :LABEL] += names.bounds[owner, :1] - outer[owner, :1]
-    report(f"Learning the names inside {len(outer):,} of {', '.join(containers)}")
-    start = base.crf if base else templates.NESTED
-    return Nesting(containers, _fit(names, inner, mentions.labels, start, settings, report, " inside names"))
+    marked = [mentions.labels[label] for label in holding]
+    names, parts = names_and_parts(sheet, mentions, marked, report)
+    report(f"Learning the names inside {len(names.bounds):,} of {', '.join(marked)}")
+    crf = _fit(names, parts, mentions.labels, base.crf if base else templates.NESTED, settings, report, " inside names")
+    return Nesting(tuple(dict.fromkeys([*(base.containers if base else ()), *marked])), crf)
+
+
+def names_and_parts(sheet: Sheet, mentions: Mentions, containers: Sequence[str], report: Report) -> tuple[Sheet, Array]:
+    """A sheet of the entities that have the `containers` labels, and the spans on it of those inside them."""
+    rows, holds = mentions.rows, np.isin(mentions.labels, containers)[mentions.rows[:, LABEL]]
+    outer = rows[(rows[:, PARENT] < 0) & holds]
+    names, parts = sheet.excerpt(outer), _apart(rows[_is_part(mentions) & holds[rows[:, PARENT]]], sheet, report)
+    owner = outer[:, FIRST].searchsorted(parts[:, FIRST], "right") - 1
+    parts[:, :LABEL] += names.bounds[owner, :1] - outer[owner, :1]
+    return names, parts
+
+
+def _is_part(mentions: Mentions) -> Array:
+    rows = mentions.rows
+    return (rows[:, PARENT] >= 0) & (rows[:, :LABEL] != rows[rows[:, PARENT], :LABEL]).any(1)
 
 
 def _fit(

@@ -62,6 +62,12 @@ class Examples:
         kinds, gold = [self.kinds[i] for i in at], [self.gold[i] for i in at]
         return replace(self, edges=self.edges[at], kinds=kinds, gold=gold, articles=self.articles[at])
 
+    def related(self) -> "Examples":
+        """Those that have a relation, with its title among their edges."""
+        related = self.where([relation is not None for relation in self.gold])
+        _place_titles(related)
+        return related
+
     @cached_property
     def relations(self) -> list[Relation]:
         return [relation for relation in self.gold if relation]
@@ -102,12 +108,11 @@ def fit_relations(
             classifiers[kind] = fit_classifier(own, kind, classifiers.get(kind), settings, report)
     if not details:
         return Linker(tuple(classifiers.values()), None, None, known)
-    related = examples.where([relation is not None for relation in examples.gold])
-    _place_titles(related)
+    related = examples.related()
     return Linker(
         tuple(classifiers.values()),
         _fit_titles(related, base.titles if base else None, settings, report),
-        _fit_flags(related.where(related.edges[:, -1] != CONTAINS), base.flags if base else None, settings, report),
+        fit_flags(related, base.flags if base else None, settings, report),
         known,
     )
 
@@ -181,10 +186,13 @@ def _fit_titles(related: Examples, base: Titles | None, settings: Settings, repo
     return Titles(tuple(sorted(kinds.union(base.kinds if base else ()))), crf)
 
 
-def _fit_flags(related: Examples, base: Flags | None, settings: Settings, report: Report) -> Flags | None:
+def fit_flags(
+    related: Examples, base: Flags | None, settings: Settings, report: Report, names: Sequence[str] = FLAG_NAMES
+) -> Flags | None:
+    related = related.where(related.edges[:, -1] != CONTAINS)
     features = base.features if base else PairFeatures(FLAGS, directed=False)
     odds: dict[str, Linear] = dict(base.odds) if base else {}
-    for name in FLAG_NAMES:
+    for name in names:
         judged = related.where([getattr(relation, name) is not None for relation in related.relations])
         classes = np.array([getattr(relation, name) for relation in judged.relations], int)
         if not classes.any() or (classes.all() and name not in odds):

@@ -21,6 +21,7 @@ from disguise import disguised
 from harmonise import harmonised
 from labels import labelled
 from msgspec import structs
+from rumours import rumoured
 from shrink import shrunk
 
 import rdr
@@ -34,9 +35,9 @@ from rdr.learners.crfsuite import CrfSettings
 from rdr.learners.descent import Descent, refine
 from rdr.text.folding import fold
 from rdr.text.lexicon import POST, Lexicon
-from rdr.training.entities import fit_entities
+from rdr.training.entities import fit_entities, names_and_parts
 from rdr.training.posts import known_posts
-from rdr.training.relations import fit_relations
+from rdr.training.relations import Examples, fit_flags, fit_relations
 from rdr.training.settings import Settings
 
 PUBLIC = ("public/msra/msra_train_bio.xz", "public/peoples-daily-1998/199801.txt.xz")
@@ -56,6 +57,7 @@ def main(corpora: Path, output: Path, cluster_cache: Path | None = None) -> None
     with ProcessPoolExecutor(1) as other_core:
         relations = other_core.submit(fit_relations, news, lexicon, None, Settings(), report)
         model = replace(entity_model(corpora, news, lexicon), relations=relations.result())
+    model = with_rumours(with_nesting_carried_on(model, news), news)
     cues = Cues.read(Path(__file__).with_name("cues.tsv"), lexicon)
     rdr.Pipeline(shrunk(replace(model, cues=cues))).save(output)
     report(f"Wrote {output}")
@@ -70,6 +72,25 @@ def entity_model(corpora: Path, news: list[Document], lexicon: Lexicon) -> Model
     report(f"Carrying on with {len(news):,} news sentences, {len(public):,} public ones and {len(masks):,} disguised")
     model = with_crf(model, carried_on(model.entities.crf, lexicon, news + public, masks + news, rounds=7))
     return model.having_seen(document.text for document in news + public)
+
+
+def with_nesting_carried_on(model: Model, news: list[Document]) -> Model:
+    nesting = model.entities.nesting
+    assert nesting
+    _, sheet, mentions, _ = Labelled.of(news + list(disguised(news, seed=1))[::2], model.lexicon, nesting.crf.labels)
+    names, parts = names_and_parts(sheet, mentions, nesting.containers, report)
+    crf = refine(nesting.crf, names, parts, Descent(dropout=0.4, least=3))
+    return replace(model, entities=replace(model.entities, nesting=replace(nesting, crf=crf)))
+
+
+def with_rumours(model: Model, news: list[Document]) -> Model:
+    """The flags again, with rumours that would mislead the other stages by their sameness."""
+    linker = model.relations
+    assert linker and linker.flags
+    examples = Examples.of(news + list(rumoured(news, seed=0)), model.lexicon, linker.kinds, linker.entity_labels)
+    flags = fit_flags(examples.related(), None, Settings(), report, names=("hedged",))
+    assert flags
+    return replace(model, relations=replace(linker, flags=replace(flags, odds=linker.flags.odds | flags.odds)))
 
 
 def report(message: str) -> None:
