@@ -41,7 +41,9 @@ Paths = Annotated[
     typer.Argument(metavar="[PATH... | -]", help="Whatever `rdr extract` reads, or tagged column files."),
 ]
 ColumnFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Columns of word, POS tag and IOB tag.")]
-Texts = Annotated[list[str] | None, typer.Option("--text", metavar="TEXT", help="Chunk this text.")]
+Texts = Annotated[
+    list[str] | None, typer.Option("--text", metavar="TEXT", parser=options.legible, help="Chunk this text.")
+]
 Columns = Annotated[
     bool | None,
     typer.Option("--columns/--no-columns", help="Whether the input is tagged columns. Files are told by their looks."),

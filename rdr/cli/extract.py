@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from rdr.cli.options import Dictionary, Encoding, Model
-from rdr.errors import InputError, RdrError
+from rdr.cli.options import Dictionary, Encoding, Model, legible
+from rdr.errors import RdrError
 
 SKIPPED_SOME, INTERRUPTED = 3, 130
 
@@ -35,7 +35,9 @@ def command(
             show_default=False,
         ),
     ] = None,
-    texts: Annotated[list[str] | None, typer.Option("--text", metavar="TEXT", help="Extract from this text.")] = None,
+    texts: Annotated[
+        list[str] | None, typer.Option("--text", metavar="TEXT", parser=legible, help="Extract from this text.")
+    ] = None,
     output: Annotated[
         str,
         typer.Option(
@@ -97,7 +99,7 @@ def command(
     try:
         with display.Status(show_bar=not on_terminal) as status:
             summary = extract(
-                [*(Document(_argument_text(text)) for text in texts or ()), *(paths or ())],
+                [*(Document(text) for text in texts or ()), *(paths or ())],
                 display.print_results if as_table else output,
                 format=format,
                 model=model,
@@ -128,11 +130,3 @@ def command(
         display.print_summary(summary, None if output == "-" else Path(output))
     if summary.skipped:
         raise typer.Exit(SKIPPED_SOME)
-
-
-def _argument_text(argument: str) -> str:
-    """Bytes that the locale could not decode reach Python as surrogates."""
-    try:
-        return argument.encode("utf-8", "surrogateescape").decode()
-    except UnicodeError:
-        raise InputError("this is not valid UTF-8. Save it in a file, whose encoding is detected", "--text") from None

@@ -1,11 +1,22 @@
-"""Making a command start and end sooner, by means that a library may not use on its caller's process."""
+"""Setting up a command's process, by means that a library may not use on its caller's."""
 
 import atexit
 import gc
 import importlib
+import os
 import sys
 
 _BLAS = "scipy.linalg.cython_blas"
+
+
+def leave_ascii() -> None:
+    """Restart in UTF-8 mode under an ASCII locale, which garbles Chinese arguments and file names.
+
+    Python fixes their encoding as it starts. Decoding `sys.argv` again would give paths that it cannot open.
+    """
+    if sys.getfilesystemencoding() == "ascii":
+        os.environ["PYTHONUTF8"] = "1"  # for worker processes; -X holds even where -I hides the environment
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def collect_less() -> None:
