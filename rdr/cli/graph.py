@@ -31,6 +31,10 @@ def command(
         str | None,
         typer.Option("--format", help="In place of the suffix: csv, tsv, xlsx, parquet, graphml, html, neo4j."),
     ] = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--relation", metavar="LABEL", help="Keep only this relation, such as chief. May be repeated."),
+    ] = None,
     current: Annotated[
         bool, typer.Option("--current", help="Keep only facts that are neither former nor hedged.")
     ] = False,
@@ -72,7 +76,13 @@ def command(
         on_error=faults,
     )
     merged = graph.merge(
-        docs, current=current, min_score=min_score, date_column=date_column, date_format=date_format, on_error=faults
+        docs,
+        labels=labels or (),
+        current=current,
+        min_score=min_score,
+        date_column=date_column,
+        date_format=date_format,
+        on_error=faults,
     )
     if faults.count and not merged.documents:
         raise RdrError("no document could be read, so nothing was written")

@@ -1,7 +1,7 @@
 """Merging mentions into facts. Memory grows with the facts, not with the documents."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from rdr.document import Document, Entity, Relation
 from rdr.errors import InputError
+from rdr.formats.corpus.labels import USUAL_RELATIONS, standard_relation
 from rdr.formats.files import OnError, fail
 from rdr.formats.rows import evidence_span
 from rdr.graph import names
@@ -141,6 +142,7 @@ class _Tally:
 def merge(
     docs: Iterable[Document],
     *,
+    labels: Collection[str] = (),
     current: bool = False,
     min_score: float = 0,
     date_column: str | None = None,
@@ -149,8 +151,8 @@ def merge(
 ) -> Graph:
     """One fact for each (subject, relation, object) in `docs`, the most mentioned first.
 
-    `current` keeps the facts that are neither former nor hedged. `on_error` is told of each unreadable date; if it
-    returns, that document counts as undated.
+    `labels`, if any, are the relations to keep. `current` keeps the facts that are neither former nor hedged.
+    `on_error` is told of each unreadable date; if it returns, that document counts as undated.
     """
     spellings: dict[_Identity, _Spellings] = {}
     tallies: defaultdict[tuple[_Identity, str, _Identity], _Tally] = defaultdict(_Tally)
@@ -185,10 +187,18 @@ def merge(
 
     nodes = {end: found.node(number, end.label) for number, (end, found) in enumerate(spellings.items(), 1)}
     facts = [tally.fact(nodes[subject], label, nodes[object]) for (subject, label, object), tally in tallies.items()]
-    facts = [fact for fact in facts if not (current and (fact.former or fact.hedged))]
+    facts = [fact for fact in _labelled(facts, labels) if not (current and (fact.former or fact.hedged))]
     facts.sort(key=lambda fact: -fact.count)
     used = {node.id for fact in facts for node in (fact.subject, fact.object)}
     return Graph(tuple(node for node in nodes.values() if node.id in used), tuple(facts), position)
+
+
+def _labelled(facts: list[Fact], labels: Collection[str]) -> list[Fact]:
+    """Filtering after the merge leaves each name with the spelling and id that it has in the whole graph."""
+    wanted, known = set(map(standard_relation, labels)), {*USUAL_RELATIONS, *(fact.label for fact in facts)}
+    if unknown := wanted - known:
+        raise InputError(f"no relation is labelled {min(unknown)!r}. Choose from: {', '.join(sorted(known))}")
+    return [fact for fact in facts if not wanted or fact.label in wanted]
 
 
 def _full_name(entity: Entity, doc: Document) -> Entity:

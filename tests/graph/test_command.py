@@ -92,3 +92,17 @@ def test_refusals_come_before_any_writing(cli, results, tmp_path):
     assert "not a graph format" in cli("graph", results, "-o", "f.csv", "-o", "f.pdf", status=1).stderr
     assert "is an input" in cli("graph", results, "-o", results, "--format", "csv", status=1).stderr
     assert [path.name for path in tmp_path.iterdir()] == [results]
+
+
+def test_only_the_named_relations(cli):
+    clerk = doc("闻若溪", "澜溪科技", title="秘书")
+    clerk = replace(clerk, relations=(replace(clerk.relations[0], label="employee"),))
+    lines = "\n".join(jsonl.encode(d).decode() for d in (DOCS[0], clerk))
+
+    def subjects(*options):
+        return [fact["subject"] for fact in table(cli("graph", *options, stdin=lines).stdout)]
+
+    assert subjects("--relation", "Chief") == ["岑远舟"]
+    assert subjects("--relation", "employee", "--relation", "chief") == ["岑远舟", "闻若溪"]
+    assert subjects("--relation", "located_in") == []
+    assert "'boss'" in cli("graph", "--relation", "chief", "--relation", "boss", stdin=lines, status=1).stderr

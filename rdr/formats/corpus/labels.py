@@ -18,9 +18,8 @@ _USUAL_NAMES = {
 }
 # Weibo's `.NAM` marks a name. Its `.NOM` marks a common noun (妈妈), which is not one of our entities.
 _STANDARD = {name + kind: label for label, names in _USUAL_NAMES.items() for name in names for kind in ("", ".nam")}
-_STANDARD_RELATIONS = {
-    name.replace("-", gap): name for name in ("chief", "employee", "located-in", NO_RELATION) for gap in "-_ "
-}
+USUAL_RELATIONS = ("chief", "employee", "located-in")
+_STANDARD_RELATIONS = {name.replace("-", gap): name for name in (*USUAL_RELATIONS, NO_RELATION) for gap in "-_ "}
 
 
 @cache
