@@ -1,6 +1,7 @@
 """The errors that users can cure. Each message gives the bad value, where it is, and the cure."""
 
 import importlib
+import json
 from collections.abc import Sequence
 from types import ModuleType
 
@@ -41,6 +42,16 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise RdrError(
-            f"this needs {module.partition('.')[0]}, which comes with the '{extra}' extra. "
-            f'In rdr\'s source folder, run: pip install ".[{extra}]"'
+            f"this needs {module.partition('.')[0]}, which comes with the '{extra}' extra. {_how_to_install(extra)}"
         ) from error
+
+
+def _how_to_install(extra: str) -> str:
+    """An install straight from a repository leaves no source folder, but pip records its address (PEP 610)."""
+    from importlib.metadata import distributions
+
+    records = (found.read_text("direct_url.json") for found in distributions(name="rdr-zh"))
+    origin = json.loads(next(records, None) or "{}")
+    if vcs := origin.get("vcs_info"):
+        return f'Run: pip install "rdr-zh[{extra}] @ {vcs["vcs"]}+{origin["url"]}@{vcs["commit_id"]}"'
+    return f'In rdr\'s source folder, run: pip install ".[{extra}]"'

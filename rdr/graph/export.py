@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from rdr.errors import InputError
+from rdr.errors import InputError, require
 from rdr.formats import files, html, tables
 from rdr.graph import names
 from rdr.graph.facts import Fact, Graph
@@ -48,6 +48,8 @@ def format_of(path: Path | str, format: str | None = None) -> str:
         raise InputError("Neo4j takes two files: name a folder for them with -o", files.place(path))
     if name != "neo4j" and Path(path).is_dir():
         raise InputError("this is a folder. Name a file to write", files.place(path))
+    if name == "parquet":
+        require("pyarrow", "parquet")  # now, and not after the whole collection is read
     return name
 
 
