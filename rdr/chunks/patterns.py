@@ -73,7 +73,7 @@ def compile_rule(rule: str) -> Any:
 
 def _token(inside: str) -> str:
     sides: list[list[str]] = [[]]
-    for piece in _PIECE.findall("".join(inside.split())):
+    for piece in _PIECE.findall("".join(filter(_plain, inside))):  # less blanks, invisible ones too
         if piece == "/":
             sides.append([])
         elif piece[0] not in "{}":
@@ -103,6 +103,7 @@ def _piece(piece: str) -> str:
         return _OPPOSITES[piece]
     if piece[0] == "[" and len(piece) > 1:
         members = "".join(map(_literal, re.findall(r"\\.|.", piece[1:-1]))).replace(r"\.", ".").replace(".", r"\x2e")
+        members = re.sub(r"\\.|[\[&~|]", lambda found: "\\" + found[0][-1], members)  # `re` warns of [[ and ||
         return f"[{members}{_ONE_TOKEN * members.startswith('^')}]"
     return _literal(piece)
 

@@ -191,3 +191,12 @@ def test_shipped_grammars(lexicon, name, text, wanted):
 def test_search(pattern, wanted):
     counts = Grammar.matching(pattern).search([tagged(SENTENCE)] * 2)
     assert counts == {("MATCH", text): count for text, count in wanted.items()}
+
+
+@pytest.mark.filterwarnings("error::FutureWarning")
+def test_a_class_may_hold_what_looks_like_a_set_operation():
+    assert chunks(r"MARK: {<[[||\d]/>}", "[/x 新/a |/x 7/m") == ["MARK [", "MARK |", "MARK 7"]
+
+
+def test_an_invisible_blank_in_a_token_is_ignored():
+    assert chunks("X: {<[a-z]\ufeff{2}>}", "新/a 工厂/nz") == ["X 工厂"]
