@@ -46,7 +46,10 @@ class _Notice(event.Listener):
     def on_start(self, started: Any) -> None:
         if not self.given and started.data["dispatcher"].py_func.__module__.startswith("rdr."):
             self.given = True
-            logging.getLogger("rdr").info("Compiling for this processor. It takes some seconds, the first time only.")
+            logging.getLogger("rdr").info(
+                "Compiling for this processor. It takes some seconds, and is kept for next time "
+                "(on a read-only system, set NUMBA_CACHE_DIR to a folder for it)."
+            )
 
     def on_end(self, _: Any) -> None:
         pass

@@ -19,4 +19,11 @@ OUTER = (
     Template("pair cluster", ((col.PAIR_CLUSTER, 0),), -3, 2),
 )
 
+WITHOUT_WORD_CLUSTERS = (
+    Template("character in its word", ((col.CHARACTER, 0), (col.PART, 0))),
+    Template("character, then a cluster", ((col.CHARACTER, 0), (col.CHARACTER_CLUSTER, 1)), -1, 0),
+    Template("cluster, then a character", ((col.CHARACTER_CLUSTER, 0), (col.CHARACTER, 1)), -1, 0),
+)
+"""Worth their time only for a lexicon that knows no more than jieba's dictionary."""
+
 NESTED = tuple(t for t in OUTER if t.name not in ("shapes", "known title", "two character clusters"))

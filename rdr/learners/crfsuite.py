@@ -18,7 +18,7 @@ from rdr.text.sheet import Sheet
 class CrfSettings:
     c1: float = 0.05
     c2: float = 0.1
-    iterations: int = 100
+    iterations: int = 25
 
 
 def fit_crf(

@@ -11,9 +11,9 @@ from rdr.hedges.learning import learn_cues
 from rdr.pipeline import Pipeline, load
 from rdr.relations.linker import Linker
 from rdr.relations.templates import PRESETS
-from rdr.text.lexicon import POST, Lexicon
+from rdr.text.lexicon import Lexicon
 from rdr.training.entities import fit_entities
-from rdr.training.posts import known_posts
+from rdr.training.lexicon import own_lexicon
 from rdr.training.relations import fit_relations, kinds_of
 from rdr.training.settings import Report, Settings, silent
 from rdr.training.tuning import tuned
@@ -50,7 +50,7 @@ def train(
             else "the corpus is empty. Give it some tagged sentences"
         )
     start = None if from_scratch else (base if isinstance(base, Pipeline) else load(base)).model
-    lexicon = start.lexicon if start else Lexicon.build({POST: known_posts(gold)})
+    lexicon = start.lexicon if start else own_lexicon(gold)
     settings = Settings(preset=features, quick=quick, seed=seed)
     if tune and has_entities:
         settings = tuned([d for d in gold if d.entities is not None], lexicon, start, settings, report)

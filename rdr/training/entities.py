@@ -15,7 +15,7 @@ from rdr.learners.crf import Crf
 from rdr.learners.lattice import Spans, best_apart
 from rdr.learners.templates import Template
 from rdr.text.lexicon import Lexicon
-from rdr.text.sheet import Sheet
+from rdr.text.sheet import WORD_CLUSTER, Sheet
 from rdr.training.settings import Report, Settings
 
 _EVIDENCE = 10  # entities, before a label counts as renamed
@@ -29,7 +29,8 @@ def fit_entities(
     if base:
         base = _renamed(base, sheet, outer, mentions.labels, report)
     report(f"Learning entities from {len(sheet.bounds):,} sentences")
-    crf = _fit(sheet, outer, mentions.labels, base.crf if base else templates.OUTER, settings, report)
+    features = templates.OUTER + (() if sheet.columns[WORD_CLUSTER].any() else templates.WITHOUT_WORD_CLUSTERS)
+    crf = _fit(sheet, outer, mentions.labels, base.crf if base else features, settings, report)
     return Recogniser(crf, _fit_nesting(sheet, mentions, base.nesting if base else None, settings, report))
 
 

@@ -1,7 +1,7 @@
 """How the stages are fitted, and how training tells of its progress."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rdr.compiled.kernel import Array
 from rdr.learners.crf import Crf
@@ -19,6 +19,8 @@ _SMALL = 100_000  # tokens: in a corpus this small, even a key seen once is wort
 @dataclass(frozen=True)
 class Settings:
     crfsuite: CrfSettings = field(default_factory=CrfSettings)
+    polish: Descent | None = field(default_factory=lambda: Descent(rounds=12, rate=0.25, dropout=0.35))
+    """Rounds with dropout after CRFsuite's, which gain as much as further iterations of L-BFGS, and far sooner."""
     svm_cost: float = 0.03
     """LIBSVM's C."""
     caution: float = 1.0
@@ -35,13 +37,14 @@ class Settings:
         if isinstance(start, Crf):
             descent = Descent(least=least, caution=self.caution, new_labels=len(set(labels) - set(start.labels)))
             return refine(start.widened(labels), sheet, spans, descent, self.seed)
-        # A lexicon made from the corpus alone has no clusters.
+        # A lexicon made from scratch leaves some columns empty.
         start = tuple(
             template for template in start if all(sheet.columns[column].any() for column, _ in template.parts)
         )
         if self.quick:
             return refine(Crf.blank(labels, start), sheet, spans, Descent(least=least), self.seed)
-        return fit_crf(sheet, spans, labels, start, self.crfsuite, least)
+        crf = fit_crf(sheet, spans, labels, start, self.crfsuite, least)
+        return refine(crf, sheet, spans, replace(self.polish, least=least), self.seed) if self.polish else crf
 
 
 def silent(_: str) -> None:

@@ -36,7 +36,7 @@ from rdr.learners.descent import Descent, refine
 from rdr.text.folding import fold
 from rdr.text.lexicon import POST, Lexicon
 from rdr.training.entities import fit_entities, names_and_parts
-from rdr.training.posts import known_posts
+from rdr.training.lexicon import known_posts
 from rdr.training.relations import Examples, fit_flags, fit_relations
 from rdr.training.settings import Settings
 
@@ -54,8 +54,9 @@ def main(corpora: Path, output: Path, cluster_cache: Path | None = None) -> None
     news = [without_verbs_as_titles(document) for document in [*given, *labelled(unlabelled)]]
     lexicon = Lexicon.build(cached_clusters(unlabelled, cluster_cache) | {POST: known_posts(news)})
 
+    settings = Settings(CrfSettings(iterations=100), polish=None)
     with ProcessPoolExecutor(1) as other_core:
-        relations = other_core.submit(fit_relations, news, lexicon, None, Settings(), report)
+        relations = other_core.submit(fit_relations, news, lexicon, None, settings, report)
         model = replace(entity_model(corpora, news, lexicon), relations=relations.result())
     model = with_rumours(with_nesting_carried_on(model, news), news)
     cues = Cues.read(Path(__file__).with_name("cues.tsv"), lexicon)
@@ -64,7 +65,9 @@ def main(corpora: Path, output: Path, cluster_cache: Path | None = None) -> None
 
 
 def entity_model(corpora: Path, news: list[Document], lexicon: Lexicon) -> Model:
-    entities = fit_entities(news, lexicon, None, Settings(CrfSettings(c1=0.02, c2=0.3, iterations=40)), report)
+    entities = fit_entities(
+        news, lexicon, None, Settings(CrfSettings(c1=0.02, c2=0.3, iterations=40), polish=None), report
+    )
     model = Model(lexicon, entities, None)
     model = with_crf(model, carried_on(model.entities.crf, lexicon, news, [], rounds=3))
     public = [sentence for path in PUBLIC for sentence in harmonised(rdr.read(corpora / path), rdr.Pipeline(model))]
