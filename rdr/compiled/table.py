@@ -51,8 +51,9 @@ def empty_table(size: int) -> Array:
     return np.zeros((2 << size.bit_length(), 2), np.int64)
 
 
-def table_of(keys: Array, values: Array) -> Array:
-    table = empty_table(len(keys))
+def table_of(keys: Array, values: Array, room: int = 1) -> Array:
+    """More `room` means fewer collisions, each of which costs a mispredicted branch."""
+    table = empty_table(len(keys) * room)
     _fill(table, keys, values)
     return table
 

@@ -26,6 +26,7 @@ _TRAIL = re.compile(r"""[”"’']? ?[),;、或]""")
 _LATIN_NAME = re.compile(r"\( ?([A-Z][a-z]+(?:[ -][A-Za-z][A-Za-z.']*)+) ?\)")
 _LIKELY = 0.5
 _MOST_INSIDE = 6
+_START = attrgetter("start")
 _HAN = re.compile("[\u3400-\u9fff]")
 _GENERIC = re.compile(
     "[本该贵我]?(?:上市|标的|目标|控股|合资|子|总|分)?(?:公司|集团|银行|行|企业|基金|中心|学校|医院|协会|委员会)"
@@ -108,7 +109,9 @@ def _pairs(entities: Sequence[Entity], folded: str, shift: int) -> Iterator[tupl
     """Each short form in brackets, with the index of the name before them."""
     for brackets in _BRACKETS.finditer(folded):
         end = _name_end(folded, brackets.start()) + shift
-        after = bisect_left(entities, end, key=attrgetter("start"))
+        after = bisect_left(entities, end, key=_START)
+        if after == len(entities) or entities[after].end - shift >= brackets.end():
+            continue
         # Between a name and its brackets lie only the few entities inside it.
         index = next((at for at in range(max(after - _MOST_INSIDE, 0), after) if entities[at].end == end), None)
         if index is None:

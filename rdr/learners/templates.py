@@ -79,7 +79,7 @@ class Features:
 
     @cached_property
     def table(self) -> Array:
-        return table_of(self.keys, self.first_rows)
+        return table_of(self.keys, self.first_rows, room=2)
 
     def _read(self, sheet: Sheet, number: int) -> tuple[Array, Array]:
         """One template's key at each token, and that key's first row."""
