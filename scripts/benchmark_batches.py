@@ -1,6 +1,6 @@
 """Time `rdr extract` and take its peak memory: by input size, jobs and format, and on hostile documents.
 
-python scripts/benchmark_batches.py CORPUS_FOLDER [scaling] [formats] [hostile]
+python scripts/benchmark_batches.py CORPUS_FOLDER [scaling] [formats] [hostile] [spark]
 """
 
 import argparse
@@ -66,8 +66,25 @@ def hostile(articles: Path, characters: int, scratch: Path) -> None:
             run(name.replace("N", f"{count:,}"), len(text), source, scratch / "out.csv")
 
 
+def spark(articles: Path, characters: int, scratch: Path) -> None:
+    """On one local worker, with Spark already started. Needs the `spark` extra."""
+    from pyspark.sql import SparkSession
+
+    import rdr.spark
+
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    session = builder.config("spark.driver.host", "127.0.0.1").getOrCreate()
+    for copies in (1, 10):
+        frame = session.read.schema("id string, text string").json([str(articles)] * copies)
+        started = time.perf_counter()
+        rdr.spark.extract(frame).write.format("noop").mode("overwrite").save()
+        seconds, size = time.perf_counter() - started, copies * characters
+        print(f"| Spark, articles × {copies} | {size:,} | {seconds:.1f} | | {size / seconds:,.0f} | |")
+    session.stop()
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (scaling, formats, hostile)}
+    parts = {part.__name__: part for part in (scaling, formats, hostile, spark)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -78,8 +78,11 @@ def main() -> None:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr
-            if not (ready := re.search(r"127\.0\.0\.1:(\d+)/", line := server.stderr.readline())):
-                sys.exit(f"the server did not start: {line}")
+            said = ""
+            while not (ready := re.search(r"127\.0\.0\.1:(\d+)/", said)):
+                said += (line := server.stderr.readline())
+                if not line:
+                    sys.exit(f"the server did not start: {said}")
             measure(server.pid, int(ready[1]), sentences, arguments.requests, arguments.connections)
         finally:
             server.terminate()

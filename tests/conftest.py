@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,7 @@ def cli(tmp_path):
     def run(*arguments, stdin="", status=0):
         command = [sys.executable, "-m", "rdr", *map(str, arguments)]
         done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path)
+        done.stderr = re.sub(r"(?m)^Compiling .*\n", "", done.stderr)  # said by whichever test comes first
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         return done

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from rdr.cli.collection import Faults, Lines, Paths, TextColumn, input_files
-from rdr.cli.options import Dictionary, Encoding, Json, Model, Seed
+from rdr.cli.collection import Faults, Paths, input_files
+from rdr.cli.options import Dictionary, Encoding, Json, Lines, Model, Seed, TextColumn
 from rdr.errors import InputError
 
 Size = Annotated[int, typer.Option("--size", min=1, max=10_000, help="How many relations to draw.")]

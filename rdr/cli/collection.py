@@ -17,11 +17,6 @@ Paths = Annotated[
         show_default=False,
     ),
 ]
-TextColumn = Annotated[
-    str | None,
-    typer.Option("--text-column", metavar="NAME", help="The column or key of the text, if it has an unusual name."),
-]
-Lines = Annotated[bool, typer.Option("--lines", help="Make each line of a text file a document.")]
 
 
 class Faults:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from rdr.cli.options import Dictionary, Encoding, Model, legible
+from rdr.cli.options import Dictionary, Encoding, Lines, Model, TextColumn, legible
 from rdr.errors import RdrError
 
 SKIPPED_SOME, INTERRUPTED = 3, 130
@@ -63,11 +63,8 @@ def command(
     ] = 0,
     current: Annotated[bool, typer.Option("--current", help="Drop former and hedged relations.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Give the features that decided each relation.")] = False,
-    text_column: Annotated[
-        str | None,
-        typer.Option("--text-column", metavar="NAME", help="The column or key of the text, if it has an unusual name."),
-    ] = None,
-    lines: Annotated[bool, typer.Option("--lines", help="Make each line of a text file a document.")] = False,
+    text_column: TextColumn = None,
+    lines: Lines = False,
     encoding: Encoding = None,
     jobs: Annotated[
         int | None,

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rdr.cli.collection import Faults, Lines, Paths, TextColumn, input_files
-from rdr.cli.options import Dictionary, Encoding, Model
+from rdr.cli.collection import Faults, Paths, input_files
+from rdr.cli.options import Dictionary, Encoding, Lines, Model, TextColumn
 from rdr.errors import RdrError
 
 if TYPE_CHECKING:

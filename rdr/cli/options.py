@@ -27,5 +27,10 @@ LabelMap = Annotated[
         "--label-map", metavar="OLD=NEW,...", parser=legible, help="Rename labels as they are read; OLD= drops one."
     ),
 ]
+TextColumn = Annotated[
+    str | None,
+    typer.Option("--text-column", metavar="NAME", help="The column or key of the text, if it has an unusual name."),
+]
+Lines = Annotated[bool, typer.Option("--lines", help="Make each line of a text file a document.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from rdr.cli.check import SIZE, Size
-from rdr.cli.collection import TextColumn
-from rdr.cli.options import Dictionary, Encoding, Model, Seed
+from rdr.cli.options import Dictionary, Encoding, Model, Seed, TextColumn
 
 
 def command(

@@ -8,7 +8,7 @@ from rdr.compiled.kernel import Array, kernel
 from rdr.entities.mentions import END, FIRST, LABEL, PARENT
 from rdr.relations.layers import Scene
 
-# Pairs grow with the square of a sentence's entities; these bounds make it linear, and lose under 0.1% of relations.
+# Pairs grow with the square of a sentence's entities; these bounds make it linear, and lose almost no relation.
 MOST_TOKENS_APART = 100
 MOST_ENTITIES_APART = 24
 

@@ -1,4 +1,4 @@
-"""Build the default model from a folder of corpora, in about 25 minutes on two cores.
+"""Build the default model from a folder of corpora.
 
     pip install ".[build-model]"
     python scripts/default_model/build.py CORPORA models/default

@@ -1,4 +1,4 @@
-"""Model-made labels for the sentences of `unlabelled.txt.xz` that earlier models doubted most.
+"""Model-made labels for the sentences of `unlabelled.txt.xz` that were new to, or doubted by, earlier models.
 
 The text is not ours to pass on, so `labels.jsonl.xz` holds only line numbers and offsets. A line of it is:
 
