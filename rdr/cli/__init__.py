@@ -4,7 +4,6 @@ import codecs
 import importlib
 import io
 import logging
-import re
 import sys
 
 import typer
@@ -13,7 +12,6 @@ from rdr.cli import startup
 from rdr.errors import RdrError
 
 COMMANDS = ("extract", "train", "evaluate", "graph", "convert", "serve", "cues", "chunk", "profile", "audit", "check")
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # messages quote files, which must not drive the terminal
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
@@ -45,6 +43,10 @@ def main() -> None:
     try:
         build(named or COMMANDS)(prog_name="rdr")
     except RdrError as error:
-        sys.exit(_CONTROLS.sub(" ", f"rdr: {error}"))
+        from rdr.cli.display import say
+
+        for line in f"rdr: {error}".split("\n"):
+            say(line)
+        sys.exit(1)
     except OSError as error:
         sys.exit(f"rdr: {error.filename}: {error.strerror}" if error.filename else f"rdr: {error}")
